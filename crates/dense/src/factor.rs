@@ -79,7 +79,7 @@ impl Eigen {
         Ok(Self { scratch: None, ..eigen })
     }
 
-    /// Factors another matrix in the same buffers.
+    /// Factors another matrix in the same buffers. Uses the lower triangle only.
     pub fn compute(&mut self, symmetric: View) -> Result<()> {
         require_finite(symmetric)?;
         let size = symmetric.nrows();

@@ -116,11 +116,13 @@ impl Matrix {
 
     /// Takes a new shape, keeping the buffer if it is large enough. The entries are left arbitrary.
     pub fn reshape(&mut self, rows: usize, cols: usize) {
-        if rows * cols > self.entries.capacity() {
+        if rows * cols > 2 * self.entries.capacity() {
             // Freed first, so that the old and the new buffer never count together.
             self.entries = Vec::new();
             self.entries = vec![0.0; rows * cols];
         }
+        // Growing a little keeps the pages that are touched already.
+        self.entries.reserve_exact((rows * cols).saturating_sub(self.entries.len()));
         self.entries.resize(rows * cols, 0.0);
         (self.rows, self.cols) = (rows, cols);
     }
@@ -145,6 +147,12 @@ impl Matrix {
     /// `[self, other]`.
     pub fn beside(&self, other: &Self) -> Self {
         Self::from_vec(self.rows, self.cols + other.cols, [self.as_slice(), other.as_slice()].concat())
+    }
+
+    /// `self ← self + other`.
+    pub fn add(&mut self, other: &Self) {
+        assert_eq!(self.shape(), other.shape(), "shapes of the terms");
+        self.entries.iter_mut().zip(&other.entries).for_each(|(sum, x)| *sum += x);
     }
 
     /// Multiplies column `j` by `factor(j)`.

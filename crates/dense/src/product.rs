@@ -1,7 +1,6 @@
 //! Matrix products, on as many of rayon's threads as their size repays.
 
 use crate::{Matrix, View, ViewMut};
-use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, Par};
 
 /// Below this many multiplications, waking a thread costs more than it saves.
@@ -31,7 +30,14 @@ pub fn multiply_add(target: ViewMut, keep: bool, scale: f64, a: View, b: View) {
 }
 
 /// [`multiply_add`] on this thread, for callers that have divided the work already.
-pub fn multiply_add_serial(target: ViewMut, keep: bool, scale: f64, a: View, b: View) {
+pub fn multiply_add_serial(mut target: ViewMut, keep: bool, scale: f64, a: View, b: View) {
+    let (rows, inner, cols) = (a.nrows(), a.ncols(), b.ncols());
+    if a.col_stride() == 1 && (2..=32).contains(&cols) && rows > 4 * cols && inner >= 512 {
+        // faer copies a left operand that is stored by rows, which is half the time of so thin a product.
+        let mut transposed = Matrix::zeros(cols, rows);
+        multiply_add_serial(transposed.view_mut(), false, scale, b.transpose(), a.transpose());
+        return if keep { target += transposed.t() } else { target.copy_from(transposed.t()) };
+    }
     let accumulate = if keep { Accum::Add } else { Accum::Replace };
     faer::linalg::matmul::matmul(target, accumulate, a, b, scale, Par::Seq);
 }
@@ -66,41 +72,6 @@ fn split_product(target: ViewMut, keep: bool, scale: f64, a: View, b: View, thre
             || split_product(t1, keep, scale, a, b1, first),
             || split_product(t2, keep, scale, a, b2, second),
         );
-    }
-}
-
-/// `aᵀa`.
-pub fn gram(a: View) -> Matrix {
-    let mut product = Matrix::default();
-    gram_into(&mut product, a);
-    product
-}
-
-/// `product ← aᵀa`, reusing its buffer. Only one triangle is multiplied.
-pub fn gram_into(product: &mut Matrix, a: View) {
-    let size = a.ncols();
-    product.reshape(size, size);
-    lower_gram(product, a, threads_for(a.nrows() * size * size / 2));
-    for j in 1..size {
-        for i in 0..j {
-            product[(i, j)] = product[(j, i)];
-        }
-    }
-}
-
-fn lower_gram(product: &mut Matrix, a: View, threads: usize) {
-    if threads > 1 && a.nrows() > 4 * a.ncols() {
-        let (top, bottom) = a.split_at_row(a.nrows() / 2);
-        let mut rest = Matrix::zeros(a.ncols(), a.ncols());
-        rayon::join(
-            || lower_gram(product, top, threads / 2),
-            || lower_gram(&mut rest, bottom, threads - threads / 2),
-        );
-        product.as_mut_slice().iter_mut().zip(rest.as_slice()).for_each(|(sum, x)| *sum += x);
-    } else {
-        let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
-        let par = parallelism(threads);
-        triangular::matmul(product.view_mut(), lower, Accum::Replace, a.transpose(), full, a, full, 1.0, par);
     }
 }
 

@@ -22,9 +22,7 @@ pub(crate) fn qr_with(a: &mut Matrix, spare: &mut Matrix) -> Result<Matrix> {
     for _ in 0..2 {
         let Ok(cholesky) = Cholesky::new(gram(a.view())) else { break };
         let (inverse, upper) = (cholesky.inverse_lower(), Matrix::from_view(cholesky.lower.t()));
-        let scaled = inverse.columns().zip(upper.columns()).map(|(x, y)| vector::norm(x) * vector::norm(y));
-        // The root mean square of the inverse singular values.
-        let condition = (scaled.map(|x| x * x).sum::<f64>() / a.cols().max(1) as f64).sqrt();
+        let condition = condition(&upper, &inverse);
         if condition.is_nan() || condition > TWO_PASSES {
             break;
         }
@@ -36,6 +34,19 @@ pub(crate) fn qr_with(a: &mut Matrix, spare: &mut Matrix) -> Result<Matrix> {
         }
     }
     Ok(multiply(householder_qr(a)?.view(), r.view()))
+}
+
+/// R⁻ᵀ for the R of a QR, unless applying it would multiply rounding errors by more than `limit`.
+pub(crate) fn inverse_transposed(r: &Matrix, limit: f64) -> Option<Matrix> {
+    let inverse = Cholesky { lower: Matrix::from_view(r.t()) }.inverse_lower();
+    (condition(r, &inverse) <= limit).then_some(inverse)
+}
+
+/// The root mean square of the inverse singular values of R, once its columns have unit length.
+fn condition(r: &Matrix, inverse_transposed: &Matrix) -> f64 {
+    let scaled =
+        inverse_transposed.columns().zip(r.columns()).map(|(x, y)| vector::norm(x) * vector::norm(y));
+    (scaled.map(|x| x * x).sum::<f64>() / r.cols().max(1) as f64).sqrt()
 }
 
 /// An orthonormal basis of the directions whose singular values exceed `tolerance` times the largest.

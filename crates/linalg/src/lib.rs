@@ -23,8 +23,9 @@ pub mod weighted;
 pub use basis::{orthonormalize, project_out, span, thin_qr};
 pub use factors::Factors;
 pub use operator::Operator;
-pub use partial_svd::{PartialSvd, leading_svd, spectral_norm};
+pub use partial_svd::{PartialSvd, Swept, leading_svd, spectral_norm};
 pub use random::Random;
+pub use rayon::join;
 pub use rpca_dense::{
     Cholesky, Eigen, Error, Matrix, Result, Svd, View, ViewMut, eigenvalues, gram, gram_into, multiply,
     multiply_add, multiply_add_serial, multiply_into,

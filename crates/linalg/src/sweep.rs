@@ -1,10 +1,15 @@
 //! One fused, vectorised pass over several matrices and a low-rank one that is never stored.
 
-use crate::{Factors, Matrix, View, ViewMut, multiply_add_serial, vectorized};
+use crate::simd::prefetch;
+use crate::{Factors, Matrix, View, ViewMut, multiply_add_serial, vector, vectorized};
+use rpca_dense::IntoConst;
 use std::array::from_fn;
 use std::cell::RefCell;
 
 const LANES: usize = 8;
+/// The entries that are worked on between requests for those of a later column.
+const RUN: usize = 128;
+const COLUMNS_AHEAD: isize = 3;
 /// A tile of the low-rank matrix, 128 kB, stays in the second-level cache.
 const TILE_ENTRIES: usize = 16_384;
 /// Columns of a tile are long enough for the prefetcher, and it has enough of them for a product.
@@ -26,42 +31,71 @@ pub fn sweep<const IN: usize, const OUT: usize, const SUMS: usize>(
     outputs: [&mut Matrix; OUT],
     entry: impl Fn(f64, [f64; IN], &mut [f64; OUT]) -> [f64; SUMS] + Sync,
 ) -> [f64; SUMS] {
-    let mut shapes = inputs.iter().map(|m| m.shape()).chain(outputs.iter().map(|m| m.shape()));
-    assert!(shapes.all(|shape| shape == low_rank.shape()), "the matrices of a sweep have one shape");
-    let (left, right) = (low_rank.left.view(), low_rank.right.view());
-    Region { left, right, inputs: inputs.map(Matrix::view), outputs: outputs.map(Matrix::view_mut) }
-        .run(&entry)
+    Region::new(low_rank, inputs, outputs).run(&entry, true)
 }
 
-struct Region<'a, const IN: usize, const OUT: usize> {
+/// The same rectangle of every matrix in a sweep.
+pub(crate) struct Region<'a, const IN: usize, const OUT: usize> {
     left: View<'a>,
     right: View<'a>,
     inputs: [View<'a>; IN],
     outputs: [ViewMut<'a>; OUT],
 }
 
-impl<const IN: usize, const OUT: usize> Region<'_, IN, OUT> {
-    fn run<const SUMS: usize>(
+impl<'a, const IN: usize, const OUT: usize> Region<'a, IN, OUT> {
+    pub fn new(low_rank: &'a Factors, inputs: [&'a Matrix; IN], outputs: [&'a mut Matrix; OUT]) -> Self {
+        let mut shapes = inputs.iter().map(|m| m.shape()).chain(outputs.iter().map(|m| m.shape()));
+        assert!(shapes.all(|shape| shape == low_rank.shape()), "the matrices of a sweep have one shape");
+        let (left, right) = (low_rank.left.view(), low_rank.right.view());
+        Self { left, right, inputs: inputs.map(Matrix::view), outputs: outputs.map(Matrix::view_mut) }
+    }
+
+    pub fn reborrow(&mut self) -> Region<'_, IN, OUT> {
+        let outputs = self.outputs.each_mut().map(|output| output.as_mut());
+        Region { left: self.left, right: self.right, inputs: self.inputs, outputs }
+    }
+
+    pub fn first_output(self) -> View<'a> {
+        self.outputs.into_iter().next().expect("the sweep has an output").into_const()
+    }
+
+    /// Its rows, or its columns, `height` at a time.
+    pub fn strips(self, by_rows: bool, height: usize) -> impl Iterator<Item = Self> {
+        let mut rest = Some(self);
+        std::iter::from_fn(move || {
+            let region = rest.take()?;
+            if if by_rows { region.left.nrows() } else { region.right.nrows() } <= height {
+                return Some(region);
+            }
+            let (strip, others) = region.split(by_rows, height);
+            rest = Some(others);
+            Some(strip)
+        })
+    }
+
+    pub fn run<const SUMS: usize>(
         self,
         entry: &(impl Fn(f64, [f64; IN], &mut [f64; OUT]) -> [f64; SUMS] + Sync),
+        parallel: bool,
     ) -> [f64; SUMS] {
-        let entries = self.left.nrows() * self.right.nrows();
-        if entries <= TILE_ENTRIES {
+        let (rows, cols) = (self.left.nrows(), self.right.nrows());
+        if rows * cols <= TILE_ENTRIES {
             return TILE.with_borrow_mut(|tile| self.run_tile(tile, entry));
         }
-        let (first, second) = self.halves();
-        let (first, second) = if entries > ENTRIES_PER_THREAD && rayon::current_num_threads() > 1 {
-            rayon::join(|| first.run(entry), || second.run(entry))
-        } else {
-            (first.run(entry), second.run(entry))
-        };
+        let by_rows = rows > TILE_ROWS;
+        let (first, second) =
+            self.split(by_rows, if by_rows { (rows / 2).next_multiple_of(LANES) } else { cols / 2 });
+        let (first, second) =
+            if parallel && rows * cols > ENTRIES_PER_THREAD && rayon::current_num_threads() > 1 {
+                rayon::join(|| first.run(entry, true), || second.run(entry, true))
+            } else {
+                (first.run(entry, false), second.run(entry, false))
+            };
         from_fn(|k| first[k] + second[k])
     }
 
-    fn halves(self) -> (Self, Self) {
+    fn split(self, by_rows: bool, at: usize) -> (Self, Self) {
         let Self { left, right, inputs, outputs } = self;
-        let by_rows = left.nrows() > TILE_ROWS;
-        let at = if by_rows { (left.nrows() / 2).next_multiple_of(LANES) } else { right.nrows() / 2 };
         let lefts = if by_rows { left.split_at_row(at) } else { (left, left) };
         let rights = if by_rows { (right, right) } else { right.split_at_row(at) };
         let inputs = inputs.map(|m| if by_rows { m.split_at_row(at) } else { m.split_at_col(at) });
@@ -87,67 +121,60 @@ impl<const IN: usize, const OUT: usize> Region<'_, IN, OUT> {
         const CONTIGUOUS: &str = "a matrix's columns are contiguous";
         tile.reshape(self.left.nrows(), self.right.nrows());
         multiply_add_serial(tile.view_mut(), false, 1.0, self.left, self.right.transpose());
-        let mut sums = [[0.0; LANES]; SUMS];
+        let mut sums = [[0.0; RUN]; SUMS];
+        let input_strides = self.inputs.map(|m| m.col_stride() * COLUMNS_AHEAD);
+        let output_strides = self.outputs.each_ref().map(|m| m.col_stride() * COLUMNS_AHEAD);
         for (j, low_rank) in tile.columns().enumerate() {
             let inputs = self.inputs.map(|m| m.col(j).try_as_col_major().expect(CONTIGUOUS).as_slice());
-            let outputs = self
+            let mut outputs = self
                 .outputs
                 .each_mut()
                 .map(|m| m.as_mut().col_mut(j).try_as_col_major_mut().expect(CONTIGUOUS).as_slice_mut());
-            sums = vectorized(
+            vectorized(
                 #[inline(always)]
-                || run_column(low_rank, inputs, outputs, sums, entry),
+                || {
+                    for (first, low_rank) in (0..).step_by(RUN).zip(low_rank.chunks(RUN)) {
+                        // The processor does not foresee the jump to the next column.
+                        for k in 0..IN {
+                            prefetch::<RUN>(&inputs[k][first], input_strides[k]);
+                        }
+                        for k in 0..OUT {
+                            prefetch::<RUN>(&outputs[k][first], output_strides[k]);
+                        }
+                        run_entries(low_rank, first, inputs, &mut outputs, &mut sums, entry);
+                    }
+                },
             );
         }
-        sums.map(|lanes| lanes.iter().sum())
+        sums.map(|sums| vector::sum_pairs(&sums, &sums, |sum, _| sum))
     }
 }
 
-/// Works on copies of `LANES` entries at a time: the compiler then sees no aliasing, and vectorises.
+/// Each position in a run has sums of its own, because a loop that adds floats to one sum is not vectorised.
 #[inline(always)]
-fn run_column<const IN: usize, const OUT: usize, const SUMS: usize>(
+fn run_entries<const IN: usize, const OUT: usize, const SUMS: usize>(
     low_rank: &[f64],
+    first: usize,
     inputs: [&[f64]; IN],
-    outputs: [&mut [f64]; OUT],
-    mut sums: [[f64; LANES]; SUMS],
+    outputs: &mut [&mut [f64]; OUT],
+    sums: &mut [[f64; RUN]; SUMS],
     entry: &impl Fn(f64, [f64; IN], &mut [f64; OUT]) -> [f64; SUMS],
-) -> [[f64; LANES]; SUMS] {
-    let (chunks, rest) = low_rank.as_chunks::<LANES>();
-    for (index, &l) in chunks.iter().enumerate() {
-        if SUMS == 0 {
-            // With no sum to stop it, the compiler vectorises across chunks instead, by slow gathers.
-            std::hint::black_box(());
-        }
-        let (mut read, mut written) = ([[0.0; LANES]; IN], [[0.0; LANES]; OUT]);
-        for k in 0..IN {
-            read[k] = inputs[k].as_chunks().0[index];
-        }
-        for k in 0..OUT {
-            written[k] = outputs[k].as_chunks().0[index];
-        }
-        for lane in 0..LANES {
-            let mut values = from_fn(|k| written[k][lane]);
-            let terms = entry(l[lane], from_fn(|k| read[k][lane]), &mut values);
+) {
+    let length = low_rank.len().min(RUN);
+    let (low_rank, sums) = (low_rank.as_ptr(), sums.each_mut().map(|sums| sums.as_mut_ptr()));
+    let inputs: [_; IN] = from_fn(|k| inputs[k][first..][..length].as_ptr());
+    let outputs: [_; OUT] = from_fn(|k| outputs[k][first..][..length].as_mut_ptr());
+    for i in 0..length {
+        // SAFETY: each pointer has `length` entries. Checks here would leave a scalar tail on every run.
+        unsafe {
+            let mut values = from_fn(|k| *outputs[k].add(i));
+            let terms = entry(*low_rank.add(i), from_fn(|k| *inputs[k].add(i)), &mut values);
             for k in 0..OUT {
-                written[k][lane] = values[k];
+                *outputs[k].add(i) = values[k];
             }
             for k in 0..SUMS {
-                sums[k][lane] += terms[k];
+                *sums[k].add(i) += terms[k];
             }
         }
-        for k in 0..OUT {
-            outputs[k].as_chunks_mut().0[index] = written[k];
-        }
     }
-    for (i, &l) in (chunks.len() * LANES..).zip(rest) {
-        let mut values = from_fn(|k| outputs[k][i]);
-        let terms = entry(l, from_fn(|k| inputs[k][i]), &mut values);
-        for k in 0..OUT {
-            outputs[k][i] = values[k];
-        }
-        for k in 0..SUMS {
-            sums[k][0] += terms[k];
-        }
-    }
-    sums
 }

@@ -2,6 +2,7 @@
 
 mod basis;
 mod passes;
+mod strips;
 mod svd;
 
 use proptest::prelude::*;
@@ -20,7 +21,14 @@ fn seeded(cases: u32) -> ProptestConfig {
 /// Tiny, tall, wide and square matrices, of any rank and scale, with condition numbers up to 1e12.
 fn matrices() -> impl Strategy<Value = Matrix> {
     let side = || prop_oneof![1..4_usize, 4..40_usize, 100..260_usize];
-    (side(), side(), 0.0..1.2_f64, 0.0..12.0_f64, -20..20_i32, any::<u64>()).prop_map(
+    shaped(side(), side())
+}
+
+fn shaped(
+    rows: impl Strategy<Value = usize>,
+    cols: impl Strategy<Value = usize>,
+) -> impl Strategy<Value = Matrix> {
+    (rows, cols, 0.0..1.2_f64, 0.0..12.0_f64, -20..20_i32, any::<u64>()).prop_map(
         |(rows, cols, share, decades, scale, seed)| {
             let (mut random, most) = (Random::new(seed), rows.min(cols));
             let rank = ((share * share * most as f64) as usize).min(most);

@@ -1,6 +1,6 @@
-use crate::{distance, matrices, plain_product, seeded, size};
+use crate::{distance, matrices, plain_product, seeded, shaped, size};
 use proptest::prelude::*;
-use rpca_linalg::{Factors, Matrix, Random, gram, multiply, soft, sweep, vector};
+use rpca_linalg::{Factors, Matrix, Random, gram, multiply, multiply_add, soft, sweep, vector};
 
 proptest! {
     #![proptest_config(seeded(40))]
@@ -17,6 +17,19 @@ proptest! {
         vector::apply_transposed(&mut back, &a, &forward);
         prop_assert!(vector::distance(&forward, plain.col(0)) <= bound);
         prop_assert!(vector::distance(&back, plain_product(a.t(), plain.view()).col(0)) <= bound * size(&a));
+    }
+
+    #[test]
+    fn long_thin_products_match_the_plain_sums(a in shaped(120..1700_usize, 1..140_usize), cols in 1..34_usize, keep: bool) {
+        let inner = a.view().subrows(3, a.rows() - 3);
+        prop_assert!(distance(&gram(inner), &plain_product(inner.transpose(), inner)) <= 1e-13 * size(&a).powi(2));
+
+        let b = Random::new(1).normal_matrix(a.rows(), cols);
+        let plain = plain_product(a.t(), b.view());
+        let mut target = plain.clone();
+        multiply_add(target.view_mut(), keep, if keep { -2.0 } else { -1.0 }, a.t(), b.view());
+        target.add(&plain);
+        prop_assert!(size(&target) <= 1e-13 * size(&a) * size(&b));
     }
 
     #[test]

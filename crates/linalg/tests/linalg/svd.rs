@@ -2,7 +2,7 @@ use crate::{distance, matrices, seeded, size, skewness};
 use proptest::prelude::*;
 use rpca_linalg::{Error, Factors, Matrix, PartialSvd, Random, Svd, leading_svd, soft, spectral_norm};
 
-fn plainly_thresholded(a: &Matrix, threshold: f64) -> Matrix {
+pub fn plainly_thresholded(a: &Matrix, threshold: f64) -> Matrix {
     let mut svd = Svd::new(a.view()).unwrap();
     svd.values.iter_mut().for_each(|value| *value = soft(*value, threshold));
     Factors::from(svd).to_dense()

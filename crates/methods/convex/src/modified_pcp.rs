@@ -53,7 +53,7 @@ pub fn solve(
 ) -> Result<(Factors, Matrix, Ending)> {
     let (mut svd, mut outside, mut new) = (PartialSvd::default(), Matrix::default(), Factors::default());
     pcp.solve(problem, context, &mut |z, threshold, low_rank| {
-        outside.assign(z.view());
+        outside.assign(z.matrix.view());
         let coefficients = project_out(&mut outside, known.view());
         svd.threshold(&outside.view(), threshold, &mut new)?;
         *low_rank = Factors {

@@ -9,7 +9,7 @@
 //! Only Z = M − S + Y/μ is stored: L stays in factors, the new Y is μ(Z − L), and S is what a clip removes.
 
 use rpca_core::{Conformance, Context, Decompose, Decomposition, Ending, Facts, Problem, Result};
-use rpca_linalg::{Factors, Matrix, PartialSvd, clip, soft, spectral_norm, sweep};
+use rpca_linalg::{Factors, Matrix, PartialSvd, Swept, clip, soft, spectral_norm, sweep};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -55,16 +55,14 @@ impl Default for Pcp {
 
 impl Decompose for Pcp {
     fn decompose(&self, problem: &Problem, context: &mut Context) -> Result<Decomposition> {
-        let mut svd = PartialSvd::default();
-        let mut shrink =
-            |z: &Matrix, threshold, out: &mut Factors| Ok(svd.threshold(&z.view(), threshold, out)?);
+        let mut shrink = |z: Swept, threshold, out: &mut Factors| Ok(z.threshold(threshold, out)?);
         let (low_rank, sparse, ending) = self.solve(problem, context, &mut shrink)?;
         Ok(Decomposition::new(low_rank, sparse, ending))
     }
 }
 
 /// `L ←` the proximal step of the low-rank penalty at Z, for a threshold.
-pub type Shrink<'a> = &'a mut dyn FnMut(&Matrix, f64, &mut Factors) -> Result<()>;
+pub type Shrink<'a> = &'a mut dyn FnMut(Swept, f64, &mut Factors) -> Result<()>;
 
 /// L, S and why the iteration ended.
 pub type Solution = (Factors, Matrix, Ending);
@@ -90,12 +88,20 @@ impl Pcp {
         let largest_penalty = PENALTY_RANGE * penalty;
         // Z holds M and L is zero, so this carry gives the first Y, which is M scaled to be dual feasible.
         let carry = 1.0 / (penalty * spectral.max(problem.largest() / lambda));
-        update_sparse(&mut z, &data, &low_rank, carry, lambda / penalty);
+        let mut svd = PartialSvd::default();
+        let (mut swept, mut misfit);
+        (swept, _) = update_sparse(&mut svd, &mut z, &data, &low_rank, carry, lambda / penalty);
         let ending = loop {
-            shrink(&z, 1.0 / penalty, &mut low_rank)?;
+            shrink(swept, 1.0 / penalty, &mut low_rank)?;
             let next_penalty = (growth * penalty).min(largest_penalty);
-            let misfit =
-                update_sparse(&mut z, &data, &low_rank, penalty / next_penalty, lambda / next_penalty);
+            (swept, [misfit]) = update_sparse(
+                &mut svd,
+                &mut z,
+                &data,
+                &low_rank,
+                penalty / next_penalty,
+                lambda / next_penalty,
+            );
             penalty = next_penalty;
             if let Some(ending) = stop(&low_rank, misfit) {
                 break ending;
@@ -118,8 +124,15 @@ impl Pcp {
 }
 
 /// Updates Y/μ to `carry`·(Z − L), then S, and stores the new Z. Returns ‖M − L − S‖².
-fn update_sparse(z: &mut Matrix, data: &Matrix, low_rank: &Factors, carry: f64, threshold: f64) -> f64 {
-    let [misfit] = sweep(
+fn update_sparse<'a>(
+    svd: &'a mut PartialSvd,
+    z: &'a mut Matrix,
+    data: &Matrix,
+    low_rank: &Factors,
+    carry: f64,
+    threshold: f64,
+) -> (Swept<'a>, [f64; 1]) {
+    svd.sweep(
         low_rank,
         [data],
         [z],
@@ -130,8 +143,7 @@ fn update_sparse(z: &mut Matrix, data: &Matrix, low_rank: &Factors, carry: f64, 
             *z = l + kept;
             [(kept - y) * (kept - y)]
         },
-    );
-    misfit
+    )
 }
 
 /// The form of Candès et al., from Y = 0. It updates Y after S, so it must store S too.
@@ -145,9 +157,10 @@ fn with_fixed_penalty(
 ) -> Result<Solution> {
     let (mut low_rank, mut sparse, threshold) =
         (Factors::default(), Matrix::zeros(z.rows(), z.cols()), lambda / penalty);
+    let mut svd = PartialSvd::default();
+    shrink(svd.of(&z), 1.0 / penalty, &mut low_rank)?;
     loop {
-        shrink(&z, 1.0 / penalty, &mut low_rank)?;
-        let [misfit] = sweep(
+        let (swept, [misfit]) = svd.sweep(
             &low_rank,
             [data],
             [&mut z, &mut sparse],
@@ -164,6 +177,7 @@ fn with_fixed_penalty(
         if let Some(ending) = stop(&low_rank, misfit) {
             return Ok((low_rank, sparse, ending));
         }
+        shrink(swept, 1.0 / penalty, &mut low_rank)?;
     }
 }
 

@@ -10,7 +10,7 @@
 
 use crate::pcp::{Pcp, copy_seen, default_lambda, seen};
 use rpca_core::{Conformance, Context, Decompose, Decomposition, Facts, Hint, Problem, Result};
-use rpca_linalg::{Factors, Matrix, PartialSvd, soft, spectral_norm, sweep};
+use rpca_linalg::{Factors, Matrix, PartialSvd, soft, spectral_norm};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -72,10 +72,10 @@ impl Decompose for StablePcp {
         let (mut svd, mut low_rank) = (PartialSvd::default(), Factors::zero(rows, cols));
         copy_seen(&mut cleaned, &data);
         let mut penalty = target.max(spectral_norm(cleaned.view())? / 2.0);
+        svd.threshold(&cleaned.view(), penalty, &mut low_rank)?;
         let ending = loop {
-            svd.threshold(&cleaned.view(), penalty, &mut low_rank)?;
             let threshold = lambda * penalty;
-            let [change, size] = sweep(
+            let (swept, [change, size]) = svd.sweep(
                 &low_rank,
                 [&data],
                 [&mut cleaned],
@@ -91,6 +91,7 @@ impl Decompose for StablePcp {
                 break ending;
             }
             penalty = target.max((1.0 - CONTINUATION * problem.observed_fraction().powi(2)) * penalty);
+            swept.threshold(penalty, &mut low_rank)?;
         };
         cleaned.as_mut_slice().iter_mut().zip(data.as_slice()).for_each(|(z, m)| *z = m - *z);
         Ok(Decomposition::new(low_rank, cleaned, ending))

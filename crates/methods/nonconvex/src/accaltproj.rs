@@ -11,7 +11,7 @@
 
 use crate::gross;
 use rpca_core::{Conformance, Context, Decompose, Decomposition, Facts, Problem, Result, Sparse};
-use rpca_linalg::{Factors, Matrix, PartialSvd, Svd, hard, multiply, multiply_add, project_out};
+use rpca_linalg::{Factors, Matrix, PartialSvd, Svd, View, hard, join, multiply, project_out};
 use rpca_linalg::{spectral_norm, sweep, thin_qr, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -97,10 +97,8 @@ fn keep_within(misfit: &mut Matrix, data: &Matrix, low_rank: &Factors, threshold
 /// `L ← H_r` of the projection of L + E on the tangent space. Returns the first value left out.
 fn project(svd: &mut Svd, misfit: &Matrix) -> Result<f64> {
     let rank = svd.values.len();
-    let (mut q2, mut q1) = (multiply(misfit.view(), svd.v.view()), multiply(misfit.t(), svd.u.view()));
-    let inner = project_out(&mut q2, svd.u.view());
-    multiply_add(q1.view_mut(), true, -1.0, svd.v.view(), inner.t());
-    let (r1, r2) = (thin_qr(&mut q1)?, thin_qr(&mut q2)?);
+    let (first, second) = join(|| side(misfit.t(), &svd.u, &svd.v), || side(misfit.view(), &svd.v, &svd.u));
+    let ((_, right, r1), (inner, left, r2)) = (first?, second?);
     let core = Matrix::from_fn(2 * rank, 2 * rank, |i, j| match (i < rank, j < rank) {
         (true, true) => inner[(i, j)] + if i == j { svd.values[i] } else { 0.0 },
         (true, false) => r1[(j - rank, i)],
@@ -108,8 +106,16 @@ fn project(svd: &mut Svd, misfit: &Matrix) -> Result<f64> {
         (false, false) => 0.0,
     });
     let Svd { u, values, v } = Svd::new(core.view())?;
-    svd.u = multiply(svd.u.beside(&q2).view(), u.col_range(0..rank));
-    svd.v = multiply(svd.v.beside(&q1).view(), v.col_range(0..rank));
+    let rotate = |basis: &Matrix, by: &Matrix| multiply(basis.view(), by.col_range(0..rank));
+    (svd.u, svd.v) = join(|| rotate(&left, &u), || rotate(&right, &v));
     svd.values.copy_from_slice(&values[..rank]);
     Ok(values[rank])
+}
+
+/// UᵀEV, [U Q] and R, where QR = (I − UUᵀ)EV.
+fn side(misfit: View, v: &Matrix, u: &Matrix) -> rpca_linalg::Result<(Matrix, Matrix, Matrix)> {
+    let mut q = multiply(misfit, v.view());
+    let inner = project_out(&mut q, u.view());
+    let r = thin_qr(&mut q)?;
+    Ok((inner, u.beside(&q), r))
 }

@@ -5,7 +5,7 @@ use crate::laplace::LaplaceFit;
 use crate::motion::Motion;
 use rpca_convex::pcp::Pcp;
 use rpca_core::{Context, Ending, FrameShape, Hints, Problem, Result, decline};
-use rpca_linalg::{Factors, Matrix, PartialSvd, multiply, sweep, vector};
+use rpca_linalg::{Factors, Matrix, PartialSvd, Swept, multiply, sweep, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -88,7 +88,7 @@ impl GraphPursuit {
             right: Matrix::from_fn(cols, 1, |_, _| 1.0),
         };
         let (mut svd, mut target) = (PartialSvd::default(), filled);
-        let mut shrink = |z: &Matrix, threshold: f64, out: &mut Factors| {
+        let mut shrink = |z: Swept, threshold: f64, out: &mut Factors| {
             let [spatial, temporal] =
                 [self.spatial, self.temporal].map(|gamma| 2.0 * threshold * gamma / size);
             let share = 1.0 / (1.0 + 2.0 * (spatial + temporal));
@@ -97,7 +97,7 @@ impl GraphPursuit {
             over_frames.smooth(&mut right, 2.0 * temporal, temporal);
             sweep(
                 &Factors { left: left.beside(&last.left), right: last.right.beside(&right) },
-                [z],
+                [z.matrix],
                 [&mut target],
                 #[inline(always)]
                 |pull, [z], [target]| {
