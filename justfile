@@ -31,6 +31,14 @@ bench *arguments:
     RPCA_PYTHON=.venv/bin/python {{rpca}} run experiments/peers.toml "$@"
     .venv/bin/python experiments/peers/time_overhead.py target/release/rpca
 
+# Time every method and command beside its floor, into docs/floors.md
+floors:
+    cargo build --release
+    python3 -m venv .venv
+    .venv/bin/pip install --quiet numpy
+    .venv/bin/python experiments/floors/floors.py target/release/rpca > target/floors.md
+    mv target/floors.md docs/floors.md
+
 # Write the reference pages from the code
 docs:
     {{rpca}} list methods --markdown > docs/methods.md

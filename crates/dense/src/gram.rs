@@ -83,8 +83,7 @@ impl DotProducts<'_> {
     fn in_groups<S: Simd, const GROUP: usize>(self, simd: S) {
         let Self { sum, a, packed } = self;
         let (cols, lanes) = (a.ncols(), S::F64_LANES);
-        let needed = cols.next_multiple_of(GROUP) * PACKED_ROWS + lanes;
-        packed.resize(needed.max(packed.len()), 0.0);
+        packed.resize(NARROW.next_multiple_of(GROUP) * PACKED_ROWS + lanes, 0.0);
         let skip = packed.as_ptr().align_offset(size_of::<S::f64s>()).min(lanes);
         let packed = S::as_mut_simd_f64s(&mut packed[skip..]).0.as_chunks_mut::<GROUP>().0;
 

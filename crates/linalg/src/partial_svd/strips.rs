@@ -1,7 +1,7 @@
 //! The products of an SVD's step, taken in one pass: a strip of rows at a time, while it is in cache.
 
+use crate::threads::fold_evenly;
 use crate::{Matrix, View, ViewMut, multiply_add_serial};
-use rayon::prelude::*;
 use rpca_dense::add_lower_gram_serial;
 
 /// Makes the next rows of a tall matrix, or merely finds them.
@@ -43,15 +43,8 @@ pub(super) fn there_and_back(strips: Vec<Strip>, height: usize, x: &Matrix, imag
     })
 }
 
-/// Each thread takes a fixed run of the jobs, so that the rounding is the same every time.
 fn add_up<Job: Send>(jobs: Vec<Job>, shape: (usize, usize), add: impl Fn(&mut Matrix, Job) + Sync) -> Matrix {
-    let each = jobs.len().div_ceil(rayon::current_num_threads());
-    let fold = |mut sum, job| {
-        add(&mut sum, job);
-        sum
-    };
-    let mut sums: Vec<Matrix> =
-        jobs.into_par_iter().fold_chunks(each, || Matrix::zeros(shape.0, shape.1), fold).collect();
+    let mut sums = fold_evenly(jobs, || Matrix::zeros(shape.0, shape.1), add);
     let mut total = sums.pop().expect("a matrix has a strip");
     sums.iter().for_each(|sum| total.add(sum));
     total

@@ -1,6 +1,8 @@
 use crate::{distance, matrices, plain_product, seeded, shaped, size};
 use proptest::prelude::*;
-use rpca_linalg::{Factors, Matrix, Random, gram, multiply, multiply_add, soft, sweep, vector};
+use rpca_linalg::{
+    Factors, Matrix, Random, gram, multiply, multiply_add, residual_products, soft, sweep, vector,
+};
 
 proptest! {
     #![proptest_config(seeded(40))]
@@ -30,6 +32,22 @@ proptest! {
         multiply_add(target.view_mut(), keep, if keep { -2.0 } else { -1.0 }, a.t(), b.view());
         target.add(&plain);
         prop_assert!(size(&target) <= 1e-13 * size(&a) * size(&b));
+    }
+
+    #[test]
+    fn residual_products_match_the_stored_residual(data in prop_oneof![matrices(), shaped(450..1100_usize, 90..200_usize)], rank in 0..6_usize) {
+        let (mut random, (rows, cols)) = (Random::new(1), data.shape());
+        let (u, v) = (random.normal_matrix(rows, rank), random.normal_matrix(cols, rank));
+        let mut factors = Factors { left: random.normal_matrix(rows, rank), right: random.normal_matrix(cols, rank) };
+        let usual = vector::max_abs(data.as_slice()) / 4.0;
+        factors.left.scale_cols(|_| usual);
+        let low_rank = plain_product(factors.left.view(), factors.right.t());
+        let stored = Matrix::from_fn(rows, cols, |i, j| soft(data[(i, j)] - low_rank[(i, j)], usual));
+        let (ev, etu, energy) = residual_products(&data, &factors, (&u, &v), |x| soft(x, usual));
+        let bound = 1e-13 * (size(&data) + size(&low_rank));
+        prop_assert!(distance(&ev, &plain_product(stored.view(), v.view())) <= bound * size(&v));
+        prop_assert!(distance(&etu, &plain_product(stored.t(), u.view())) <= bound * size(&u));
+        prop_assert!((energy.sqrt() - size(&stored)).abs() <= bound);
     }
 
     #[test]

@@ -7,12 +7,12 @@
 //! ```
 //!
 //! It starts from S = hard(M, β₀σ₁(M)), L = H_r(M − S) and S = hard(M − L, βσ₁(L)). Rows are not
-//! trimmed, which is the default of the authors' code. Only E = Z − L is stored.
+//! trimmed, which is the default of the authors' code. E = Z − L is never stored.
 
 use crate::gross;
 use rpca_core::{Conformance, Context, Decompose, Decomposition, Facts, Problem, Result, Sparse};
-use rpca_linalg::{Factors, Matrix, PartialSvd, Svd, View, hard, join, multiply, project_out};
-use rpca_linalg::{spectral_norm, sweep, thin_qr, vector};
+use rpca_linalg::{Factors, Matrix, PartialSvd, Svd, hard, join, multiply, project_out};
+use rpca_linalg::{residual_products, spectral_norm, thin_qr, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -59,46 +59,51 @@ impl Decompose for AccAltProj {
         let beta_start = context.or_derive("beta_start", self.beta_start, || lowered.min(4.0 * beta));
         let size = vector::norm(data.as_slice());
 
-        let (mut misfit, mut low_rank) = (Matrix::zeros(rows, cols), Factors::zero(rows, cols));
-        keep_within(&mut misfit, &data, &low_rank, beta_start * spectral);
-        PartialSvd::default().truncate(&misfit.view(), rank, &mut low_rank)?;
-        let mut svd = low_rank.svd()?;
-        keep_within(&mut misfit, &data, &low_rank, beta * svd.values[0]);
-
-        let mut decayed = 1.0;
+        let mut svd = start(&data, beta_start * spectral, rank)?;
+        let (mut threshold, mut decayed) = (beta * svd.values[0], 1.0);
+        let (_, mut ev, mut etu, _) = misfit(&data, &svd, threshold);
         loop {
-            let next = project(&mut svd, &misfit)?;
+            let next = project(&mut svd, ev, etu)?;
             decayed *= self.decay;
-            let threshold = beta * (next + decayed * svd.values[0]);
-            low_rank = svd.clone().into();
-            let residual = keep_within(&mut misfit, &data, &low_rank, threshold) / size;
-            if let Some(ending) = context.step(&low_rank, residual, self.tolerance, self.max_iterations) {
+            threshold = beta * (next + decayed * svd.values[0]);
+            let (low_rank, energy);
+            (low_rank, ev, etu, energy) = misfit(&data, &svd, threshold);
+            if let Some(ending) =
+                context.step(&low_rank, energy.sqrt() / size, self.tolerance, self.max_iterations)
+            {
                 return Ok(Decomposition::new(low_rank, Sparse::Beyond(threshold), ending));
             }
         }
     }
 }
 
-/// `misfit ←` M − L where that is within the threshold, and else zero. Returns its norm.
-fn keep_within(misfit: &mut Matrix, data: &Matrix, low_rank: &Factors, threshold: f64) -> f64 {
-    let [energy] = sweep(
-        low_rank,
-        [data],
-        [misfit],
+/// H_r of the entries of M that are within the threshold.
+fn start(data: &Matrix, threshold: f64, rank: usize) -> Result<Svd> {
+    let (mut within, mut low_rank) = (data.clone(), Factors::default());
+    within.as_mut_slice().iter_mut().for_each(|m| *m -= hard(*m, threshold));
+    PartialSvd::default().truncate(&within.view(), rank, &mut low_rank)?;
+    Ok(low_rank.svd()?)
+}
+
+/// L, EV, EᵀU and ‖E‖², where E is M − L if that is within the threshold, and else zero.
+fn misfit(data: &Matrix, svd: &Svd, threshold: f64) -> (Factors, Matrix, Matrix, f64) {
+    let low_rank = svd.clone().into();
+    let (ev, etu, energy) = residual_products(
+        data,
+        &low_rank,
+        (&svd.u, &svd.v),
         #[inline(always)]
-        |l, [m], [e]| {
-            *e = m - l - hard(m - l, threshold);
-            [*e * *e]
-        },
+        |residual| residual - hard(residual, threshold),
     );
-    energy.sqrt()
+    (low_rank, ev, etu, energy)
 }
 
 /// `L ← H_r` of the projection of L + E on the tangent space. Returns the first value left out.
-fn project(svd: &mut Svd, misfit: &Matrix) -> Result<f64> {
+fn project(svd: &mut Svd, mut q2: Matrix, mut q1: Matrix) -> Result<f64> {
     let rank = svd.values.len();
-    let (first, second) = join(|| side(misfit.t(), &svd.u, &svd.v), || side(misfit.view(), &svd.v, &svd.u));
-    let ((_, right, r1), (inner, left, r2)) = (first?, second?);
+    let outside = |q: &mut Matrix, basis: &Matrix| (project_out(q, basis.view()), thin_qr(q));
+    let ((_, r1), (inner, r2)) = join(|| outside(&mut q1, &svd.v), || outside(&mut q2, &svd.u));
+    let (r1, r2) = (r1?, r2?);
     let core = Matrix::from_fn(2 * rank, 2 * rank, |i, j| match (i < rank, j < rank) {
         (true, true) => inner[(i, j)] + if i == j { svd.values[i] } else { 0.0 },
         (true, false) => r1[(j - rank, i)],
@@ -106,16 +111,8 @@ fn project(svd: &mut Svd, misfit: &Matrix) -> Result<f64> {
         (false, false) => 0.0,
     });
     let Svd { u, values, v } = Svd::new(core.view())?;
-    let rotate = |basis: &Matrix, by: &Matrix| multiply(basis.view(), by.col_range(0..rank));
-    (svd.u, svd.v) = join(|| rotate(&left, &u), || rotate(&right, &v));
+    let rotate = |basis: &Matrix, q, by: &Matrix| multiply(basis.beside(q).view(), by.col_range(0..rank));
+    (svd.u, svd.v) = join(|| rotate(&svd.u, &q2, &u), || rotate(&svd.v, &q1, &v));
     svd.values.copy_from_slice(&values[..rank]);
     Ok(values[rank])
-}
-
-/// UᵀEV, [U Q] and R, where QR = (I − UUᵀ)EV.
-fn side(misfit: View, v: &Matrix, u: &Matrix) -> rpca_linalg::Result<(Matrix, Matrix, Matrix)> {
-    let mut q = multiply(misfit, v.view());
-    let inner = project_out(&mut q, u.view());
-    let r = thin_qr(&mut q)?;
-    Ok((inner, u.beside(&q), r))
 }
