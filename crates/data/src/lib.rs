@@ -9,6 +9,7 @@ mod haystack;
 mod kinds;
 mod low_rank_sparse;
 mod source;
+mod video_like;
 
 pub use changing_subspace::{Change, ChangingSubspace, Support};
 pub use gaussian_stream::GaussianStream;
@@ -16,5 +17,6 @@ pub use haystack::{Haystack, HaystackOutliers};
 pub use kinds::{KINDS, Kind};
 pub use low_rank_sparse::{LowRankSparse, Outliers, Placement, Units};
 pub use source::{Generator, Instance, Layout, Sample, Source};
+pub use video_like::VideoLike;
 
 pub const FINGERPRINT: u64 = rpca_core::source_fingerprint!();

@@ -1,6 +1,6 @@
 //! Snapshots of a flow, one a column: a stand-in wake, salt-and-pepper corruption, and POD and DMD.
 
-use rpca_core::Result;
+use rpca_core::{FrameShape, Result};
 use rpca_linalg::{Matrix, Random, Svd, eigenvalues, leading_svd, multiply};
 use rpca_measures::subspace_error;
 use std::f64::consts::TAU;
@@ -8,6 +8,8 @@ use std::f64::consts::TAU;
 const ALONG: usize = 48;
 const ACROSS: usize = 24;
 pub const WAKE_SHAPE: (usize, usize) = (2 * ALONG * ACROSS, 150);
+/// How the u of the stand-in is laid out as a picture.
+pub const WAKE_PICTURE: FrameShape = FrameShape { height: ACROSS, width: ALONG, channels: 1 };
 /// The stand-in's snapshots in one period of shedding.
 pub const PERIOD: f64 = 30.0;
 /// A singular value under this share of the largest is rounding.
@@ -93,7 +95,3 @@ impl Modes {
         clean.dmd.iter().filter_map(nearest).reduce(f64::max)
     }
 }
-
-/// How the u of the stand-in is laid out as a picture.
-pub const WAKE_PICTURE: rpca_core::FrameShape =
-    rpca_core::FrameShape { height: ACROSS, width: ALONG, channels: 1 };

@@ -4,11 +4,8 @@ pub mod faces;
 pub mod flow;
 pub mod picture;
 pub mod transfer;
-mod video_like;
 
-pub use video_like::VideoLike;
-
-pub static VIDEO_LIKE: rpca_data::Kind = rpca_data::Kind::new::<VideoLike>(
+pub static VIDEO_LIKE: rpca_data::Kind = rpca_data::Kind::new::<rpca_data::VideoLike>(
     "video-like",
     "A matrix shaped like a video: a still background, a faint change of light, and scattered foreground.",
 );

@@ -2,14 +2,15 @@
 //!
 //! The defaults are its main simulation.
 
-use crate::source::{Generator, Layout, Sample, Source, check_rank};
+mod bases;
+mod frames;
+
+use crate::source::{Generator, Layout, Source, check_rank};
+use frames::Frames;
 use rpca_core::{Error, Hints, Result};
-use rpca_linalg::{Matrix, Random, leading_svd, multiply, orthonormalize, project_out, vector};
+use rpca_linalg::Random;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-/// The moving object takes about this many frames to cross its range.
-const CROSSING: f64 = 100.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -113,80 +114,6 @@ impl Default for ChangingSubspace {
     }
 }
 
-impl ChangingSubspace {
-    fn coefficient_bound(&self, index: usize) -> f64 {
-        let (strongest, from_end) = (self.condition_number.sqrt(), self.rank - index);
-        match self.change {
-            Change::OneDirection if from_end > 2 => strongest,
-            Change::Rotation | Change::Sudden if from_end > 1 => {
-                strongest * (1.0 - index as f64 / (2 * self.rank) as f64)
-            }
-            _ => 1.0,
-        }
-    }
-
-    /// The rows that the object covers in frame `frame`. It rests twice as long at each end.
-    fn object_rows(&self, frame: usize) -> std::ops::Range<usize> {
-        let (since_start, size, resting) = match frame.checked_sub(self.training) {
-            Some(since) => (since, self.object_size, self.outlier_fraction),
-            None => (frame, self.training_object_size, self.training_outlier_fraction),
-        };
-        if resting == 0.0 {
-            return 0..0;
-        }
-        let height = ((size * self.rows as f64).round() as usize).max(1);
-        // 0.07·100 is a little over 7 in floating point.
-        let rest = (resting * CROSSING - 1e-9).ceil().max(1.0) as usize;
-        let positions = (CROSSING as usize / rest).min(self.rows.div_ceil(height));
-        let step = since_start / rest % (2 * positions);
-        let position = step.min(2 * positions - 1 - step);
-        position * height..((position + 1) * height).min(self.rows)
-    }
-
-    fn next_basis(&self, earlier: &[Matrix], random: &mut Random) -> Result<Matrix> {
-        let mut basis = earlier[earlier.len() - 1].clone();
-        match self.change {
-            Change::Sudden => basis = random.basis(self.rows, self.rank)?,
-            Change::Rotation => basis = rotated(&basis, self.change_size, random)?,
-            Change::OneDirection => {
-                let mut used = earlier[0].clone();
-                earlier[1..].iter().for_each(|later| used.push_col(later.col(self.rank - 1)));
-                let mut fresh = random.normal_matrix(self.rows, 1);
-                project_out(&mut fresh, rpca_linalg::span(used.view(), 1e-12)?.view());
-                vector::normalize(fresh.col_mut(0));
-                let last = basis.col_mut(self.rank - 1);
-                vector::scale(last, (1.0 - self.change_size.powi(2)).sqrt());
-                vector::add_scaled(last, self.change_size, fresh.col(0));
-            }
-        }
-        Ok(basis)
-    }
-}
-
-/// exp(γB)·basis, for a Gaussian skew-symmetric B and the γ whose first-order change is `size`.
-fn rotated(basis: &Matrix, size: f64, random: &mut Random) -> Result<Matrix> {
-    let mut skew = random.normal_matrix(basis.rows(), basis.rows());
-    for j in 0..basis.rows() {
-        skew[(j, j)] = 0.0;
-        (0..j).for_each(|i| skew[(i, j)] = -skew[(j, i)]);
-    }
-    let mut outward = multiply(skew.view(), basis.view());
-    project_out(&mut outward, basis.view());
-    let gamma = size.asin() / leading_svd(outward.view(), 1)?.values[0];
-    let (mut sum, mut term) = (basis.clone(), basis.clone());
-    for order in 1..100 {
-        term = multiply(skew.view(), term.view());
-        vector::scale(term.as_mut_slice(), gamma / f64::from(order));
-        vector::add_scaled(sum.as_mut_slice(), 1.0, term.as_slice());
-        if vector::max_abs(term.as_slice()) < 1e-18 {
-            break;
-        }
-    }
-    // The series is orthonormal to rounding; Cholesky QR removes that without turning any column round.
-    orthonormalize(&mut sum)?;
-    Ok(sum)
-}
-
 impl Generator for ChangingSubspace {
     fn layout(&self) -> Result<Layout> {
         let Self { rows, cols, rank, training, .. } = *self;
@@ -243,44 +170,5 @@ impl Generator for ChangingSubspace {
             bases.push(self.next_basis(&bases, &mut random)?);
         }
         Ok(Box::new(Frames { settings: self.clone(), changes, bases, frame: 0, random }))
-    }
-}
-
-struct Frames {
-    settings: ChangingSubspace,
-    changes: Vec<usize>,
-    bases: Vec<Matrix>,
-    frame: usize,
-    random: Random,
-}
-
-impl Source for Frames {
-    fn next(&mut self, sample: &mut Sample) {
-        let Self { settings, random, frame, .. } = self;
-        let coefficient = |index| settings.coefficient_bound(index) * random.uniform(-1.0, 1.0);
-        let coefficients: Vec<f64> = (0..settings.rank).map(coefficient).collect();
-        let basis = &self.bases[self.changes.partition_point(|change| change <= frame)];
-        vector::apply(&mut sample.low_rank, basis, &coefficients);
-
-        let object = settings.object_rows(*frame);
-        let chance = if *frame < settings.training {
-            settings.training_outlier_fraction
-        } else {
-            settings.outlier_fraction
-        };
-        for (row, outlier) in sample.sparse.iter_mut().enumerate() {
-            let hit = match settings.support {
-                Support::Bernoulli => random.chance(chance),
-                Support::MovingObject => object.contains(&row),
-            };
-            *outlier =
-                if hit { settings.outlier_min * random.uniform(1.0, settings.outlier_spread) } else { 0.0 };
-        }
-        sample.observe(settings.noise, settings.missing_fraction, random);
-        *frame += 1;
-    }
-
-    fn bases(&self) -> &[Matrix] {
-        &self.bases
     }
 }

@@ -1,7 +1,7 @@
 //! A matrix shaped like a video: a still background, a faint change of light, and scattered foreground.
 
+use crate::source::{Generator, Layout, Sample, Source};
 use rpca_core::{Hints, Result};
-use rpca_data::{Generator, Layout, Sample, Source};
 use rpca_linalg::{Matrix, Random, orthonormalize, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
