@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayD, ArrayViewD, Ix2};
 use rpca_core::{FrameShape, Hints, Problem, Result, decline};
-use rpca_linalg::{Entries, Matrix};
+use rpca_linalg::{Entries, Matrix, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -104,7 +104,7 @@ impl Layout {
     }
 
     /// The file's own name for a sample, if it has one.
-    pub fn own_sample_name(&self, index: usize) -> Option<String> {
+    fn own_sample_name(&self, index: usize) -> Option<String> {
         self.own_name(self.samples == Samples::Rows, index)
     }
 
@@ -171,7 +171,10 @@ impl Data {
         }
         .expect("the sides hold every entry");
         let matrix = Matrix::from(flat.reversed_axes());
-        if let Some(at) = matrix.as_slice().iter().position(|x| x.is_infinite()) {
+        // The search is slow, and the maximum that rules it out is not.
+        if !vector::max_abs(matrix.as_slice()).is_finite()
+            && let Some(at) = matrix.as_slice().iter().position(|x| x.is_infinite())
+        {
             let (sample, feature) = (layout.sample_name(at / sides.1), layout.feature_name(at % sides.1));
             return decline(format!("the entry in {feature}, {sample} is infinite; NaN marks a missing one"));
         }

@@ -10,10 +10,11 @@ use xxhash_rust::xxh3::Xxh3;
 
 /// One line for each file that was written: its hash and its name.
 const LEDGER: &str = ".rpca-written";
+const CHUNK_BYTES: usize = 1 << 16;
 
 /// The hash of a file's bytes, or of the names and bytes of the files in a folder.
 pub fn content_hash(path: &Path) -> Result<u64> {
-    let (mut hasher, mut chunk) = (Xxh3::new(), vec![0; 1 << 16]);
+    let (mut hasher, mut chunk) = (Xxh3::new(), vec![0; CHUNK_BYTES]);
     for entry in walkdir::WalkDir::new(path).follow_links(true).max_depth(2).sort_by_file_name() {
         let entry = entry.map_err(fault)?;
         if entry.file_type().is_file() {
@@ -31,17 +32,30 @@ fn at(path: &Path) -> impl Fn(std::io::Error) -> rpca_core::Error {
     move |error| fault(format!("{}: {error}", path.display()))
 }
 
-fn ledger_line(folder: &Path, name: &str) -> Result<String> {
-    Ok(format!("{:016x} {name}\n", content_hash(&folder.join(name))?))
+fn ledger_line(hash: u64, name: &str) -> String {
+    format!("{hash:016x} {name}\n")
+}
+
+/// A file that is hashed as it is written, which saves reading it back.
+struct Hashed(File, Xxh3);
+
+impl Write for Hashed {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.write(bytes).inspect(|&written| self.1.update(&bytes[..written]))
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.0.flush()
+    }
 }
 
 pub struct OutputFolder {
     path: PathBuf,
-    /// The ledger lines and names of an earlier run's files.
-    earlier: Vec<(String, String)>,
+    /// The hashes and names of an earlier run's files.
+    earlier: Vec<(u64, String)>,
     /// Made at the first write, so that a run that is stopped early leaves nothing.
     staging: Option<TempDir>,
-    staged: Vec<String>,
+    staged: Vec<(u64, String)>,
 }
 
 impl OutputFolder {
@@ -55,12 +69,12 @@ impl OutputFolder {
         for &name in names.iter().chain(others.iter().filter(|name| !names.contains(name))) {
             let file = path.join(name);
             let Ok(metadata) = file.symlink_metadata() else { continue };
-            let line = metadata.is_file().then(|| ledger_line(path, name)).transpose()?;
-            let problem = match line.filter(|line| ledger.contains(line)) {
+            let hash = metadata.is_file().then(|| content_hash(&file)).transpose()?;
+            let problem = match hash.filter(|&hash| ledger.contains(&ledger_line(hash, name))) {
                 _ if file.canonicalize().is_ok_and(|file| inputs.contains(&file)) => "is an input",
                 None => "was not written by rpca, or has been changed since",
-                Some(line) => {
-                    earlier.push((line, name.into()));
+                Some(hash) => {
+                    earlier.push((hash, name.into()));
                     continue;
                 }
             };
@@ -84,16 +98,14 @@ impl OutputFolder {
     }
 
     /// Writes a file aside, so that a failure leaves the folder as it was.
-    pub fn write(
-        &mut self,
-        name: &str,
-        write: impl FnOnce(&mut BufWriter<File>) -> Result<()>,
-    ) -> Result<()> {
+    pub fn write(&mut self, name: &str, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let target = self.path.join(name);
-        let mut sink = BufWriter::new(File::create_new(self.staging()?.join(name)).map_err(at(&target))?);
+        let file = File::create_new(self.staging()?.join(name)).map_err(at(&target))?;
+        let mut sink = BufWriter::with_capacity(CHUNK_BYTES, Hashed(file, Xxh3::new()));
         write(&mut sink).map_err(|e| fault(format!("{}: {e}", target.display())))?;
-        self.staged.push(name.into());
-        sink.flush().map_err(at(&target))
+        sink.flush().map_err(at(&target))?;
+        self.staged.push((sink.get_ref().1.digest(), name.into()));
+        Ok(())
     }
 
     pub fn write_text(&mut self, name: &str, text: &str) -> Result<()> {
@@ -104,16 +116,14 @@ impl OutputFolder {
     pub fn finish(mut self) -> Result<()> {
         let (staging, path) = (&self.staging()?, &self.path);
         // The ledger goes first and lists both runs, so that an interruption disowns no file.
-        let mut ledger: String = self.earlier.iter().map(|(line, _)| line.as_str()).collect();
-        for name in &self.staged {
-            ledger += &ledger_line(staging, name)?;
-        }
+        let ledger: String =
+            self.earlier.iter().chain(&self.staged).map(|(hash, name)| ledger_line(*hash, name)).collect();
         fs::write(staging.join(LEDGER), ledger).map_err(at(path))?;
         fs::rename(staging.join(LEDGER), path.join(LEDGER)).map_err(at(path))?;
         self.earlier.iter().try_for_each(|(_, name)| fs::remove_file(path.join(name))).map_err(at(path))?;
         self.staged
             .iter()
-            .try_for_each(|name| fs::rename(staging.join(name), path.join(name)))
+            .try_for_each(|(_, name)| fs::rename(staging.join(name), path.join(name)))
             .map_err(at(path))
     }
 }

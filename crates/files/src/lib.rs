@@ -1,5 +1,6 @@
 //! Reads and writes users' matrix files.
 
+mod bands;
 mod data;
 mod entries;
 mod folder;
@@ -18,7 +19,7 @@ pub use npy::write_npy;
 pub use options::Options;
 pub use read::read;
 pub use rpca_footage::MOST_ENTRIES;
-pub use text::{Decimal, as_text, write_csv};
+pub use text::{Decimal, write_csv};
 
 pub const FINGERPRINT: u64 = rpca_core::source_fingerprint!() ^ rpca_footage::FINGERPRINT;
 

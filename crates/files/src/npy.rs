@@ -1,13 +1,13 @@
 //! NumPy's `.npy` and `.npz`.
 
+use crate::bands::each_band;
 use crate::fault;
 use crate::numeric::{Numeric, checked_size};
 use crate::variables::{Variable, choose};
-use ndarray::{ArrayD, ArrayViewD, Ix2, IxDyn, ShapeBuilder};
-use ndarray_npy::WriteNpyExt;
-use ndarray_npy::npy::header::Header;
+use ndarray::{ArrayD, ArrayViewD, IxDyn, ShapeBuilder};
+use ndarray_npy::WritableElement;
+use ndarray_npy::npy::header::{Header, Layout};
 use rpca_core::Result;
-use rpca_linalg::Matrix;
 use std::io::{Read, Seek, Write};
 
 fn header(source: &mut impl Read) -> Result<(Header, Numeric)> {
@@ -50,13 +50,12 @@ pub(crate) fn read_archive(
 }
 
 /// Always in C order, which every reader of the format takes.
-pub fn write_npy(sink: impl Write, array: ArrayViewD<f64>) -> Result<()> {
-    match array.view().into_dimensionality::<Ix2>() {
-        // A matrix is transposed by blocks, many times as fast as ndarray's copy.
-        Ok(matrix) if !matrix.is_standard_layout() => {
-            Matrix::from(matrix.t().to_owned()).array().t().write_npy(sink)
-        }
-        _ => array.as_standard_layout().write_npy(sink),
-    }
-    .map_err(fault)
+pub fn write_npy(mut sink: impl Write, array: ArrayViewD<f64>) -> Result<()> {
+    let header = Header {
+        type_descriptor: f64::type_descriptor(),
+        layout: Layout::Standard,
+        shape: array.shape().into(),
+    };
+    header.write(&mut sink).map_err(fault)?;
+    each_band(array, |entries| f64::write_slice(entries, &mut sink).map_err(fault))
 }

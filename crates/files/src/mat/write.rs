@@ -1,7 +1,9 @@
 //! Arrays of doubles as a level 5 MAT-file, which MATLAB, Octave and SciPy all read.
 
 use super::HEADER_BYTES;
+use crate::bands::each_band;
 use crate::fault;
+use bytemuck::cast_slice;
 use ndarray::ArrayViewD;
 use rpca_core::Result;
 use std::io::Write;
@@ -14,7 +16,7 @@ const MATRIX: u32 = 14;
 const DOUBLE_CLASS: u32 = 6;
 
 fn words(words: impl IntoIterator<Item = u32>) -> Vec<u8> {
-    words.into_iter().flat_map(u32::to_le_bytes).collect()
+    words.into_iter().flat_map(u32::to_ne_bytes).collect()
 }
 
 fn element(code: u32, bytes: &[u8]) -> Vec<u8> {
@@ -25,7 +27,9 @@ fn element(code: u32, bytes: &[u8]) -> Vec<u8> {
 
 pub fn write_mat(mut sink: impl Write, variables: &[(&str, ArrayViewD<f64>)]) -> Result<()> {
     let text = format!("{:1$}", "MATLAB 5.0 MAT-file, written by rpca", HEADER_BYTES - 12);
-    sink.write_all(&[text.as_bytes(), &[0; 8], b"\0\x01IM"].concat()).map_err(fault)?;
+    // The version, and letters from which a reader tells that the byte order is this machine's.
+    let marks = [0x0100, u16::from_be_bytes(*b"MI")];
+    sink.write_all(&[text.as_bytes(), &[0; 8], cast_slice(&marks)].concat()).map_err(fault)?;
     for (name, array) in variables {
         let too_large =
             |_| fault(format!("{name} is past a MAT-file's limit of 2 GiB a variable; write .npy"));
@@ -38,7 +42,7 @@ pub fn write_mat(mut sink: impl Write, variables: &[(&str, ArrayViewD<f64>)]) ->
         ]
         .concat();
         sink.write_all(&[words([MATRIX, start.len() as u32 + bytes]), start].concat()).map_err(fault)?;
-        array.t().iter().try_for_each(|x| sink.write_all(&x.to_le_bytes())).map_err(fault)?;
+        each_band(array.t(), |entries| sink.write_all(cast_slice(entries)).map_err(fault))?;
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ mod outline;
 mod write;
 
 pub use number::Decimal;
-pub use write::{as_text, write_csv};
+pub use write::write_csv;
 
 use crate::entries::List;
 use crate::numeric::checked_size;

@@ -41,8 +41,7 @@ impl Decimal {
     pub(super) fn parse(self, cell: &str) -> Option<f64> {
         let plain = match self {
             Self::Point => cell.parse().ok(),
-            Self::Comma if cell.contains('.') => None,
-            Self::Comma => cell.replacen(',', ".", 1).parse().ok(),
+            Self::Comma => parse_with_comma(cell),
         };
         plain.or_else(|| self.parse_dressed(cell.trim()))
     }
@@ -78,4 +77,18 @@ impl Decimal {
             format!("{}{}{percent}", groups.concat(), fraction.unwrap_or_default()).parse().ok()?;
         Some(if negated.is_some() { -number } else { number })
     }
+}
+
+/// The marks are exchanged on the stack, since an allocation costs more than the parsing.
+fn parse_with_comma(cell: &str) -> Option<f64> {
+    let mut buffer = [0; 32];
+    let exchanged = buffer.get_mut(..cell.len())?;
+    for (new, old) in exchanged.iter_mut().zip(cell.bytes()) {
+        *new = match old {
+            b',' => b'.',
+            b'.' => b',',
+            other => other,
+        };
+    }
+    str::from_utf8(exchanged).ok()?.parse().ok()
 }

@@ -23,8 +23,8 @@ pub(super) struct Outline {
     pub is_label: Vec<bool>,
 }
 
-fn count(cells: impl IntoIterator<Item = impl AsRef<str>>, wanted: Kind) -> usize {
-    cells.into_iter().filter(|cell| kind(cell.as_ref()) == wanted).count()
+fn count<'a>(cells: impl Iterator<Item = &'a str>, wanted: Kind) -> usize {
+    cells.filter(|cell| kind(cell) == wanted).count()
 }
 
 impl Outline {
@@ -37,8 +37,10 @@ impl Outline {
             seen += line.len();
             sample.push(line.clone());
         }
-        let mut rows: Vec<&StringRecord> =
-            sample.iter().filter(|line| !is_comment(line) && count(*line, Kind::Number) > 0).collect();
+        let mut rows: Vec<&StringRecord> = sample
+            .iter()
+            .filter(|line| !is_comment(line) && line.iter().any(|cell| kind(cell) == Kind::Number))
+            .collect();
         let mut widths: Vec<usize> = rows.iter().map(|line| line.len()).collect();
         widths.sort_unstable();
         let Some(width) = widths.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map(|run| run[0]) else {

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::io::Write;
 
 /// A cell that a spreadsheet will not run as a formula.
-pub fn as_text(name: &str) -> Cow<'_, str> {
+fn as_text(name: &str) -> Cow<'_, str> {
     let could_run = name.trim_start().starts_with(['=', '+', '-', '@']) && name.parse::<f64>().is_err();
     if could_run { format!("'{name}").into() } else { name.into() }
 }

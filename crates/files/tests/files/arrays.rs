@@ -71,6 +71,20 @@ fn every_container_gives_the_same_matrix_and_names_what_it_left_out() {
     }
 }
 
+#[test]
+fn an_array_of_several_bands_is_written_in_order() {
+    let mut count = (0..).map(f64::from);
+    let array = ArrayD::from_shape_simple_fn(IxDyn(&[301, 257]), || count.next().unwrap());
+    for view in [array.view(), array.t()] {
+        let (mut npy, mut mat) = (Vec::new(), Vec::new());
+        write_npy(&mut npy, view.view()).unwrap();
+        write_mat(&mut mat, &[("A", view.view())]).unwrap();
+        for (name, bytes) in [("a.npy", npy), ("a.mat", mat)] {
+            assert!(numbers(&read(name, bytes, &Options::default()).unwrap()).iter().eq(&view), "{name}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
