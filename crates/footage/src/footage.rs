@@ -2,14 +2,9 @@
 
 use crate::{Clip, at, ffmpeg, pictures};
 use rpca_core::{Frame, FrameShape, Result, decline};
-use rpca_linalg::Matrix;
-use rpca_masks::luma;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
-
-/// The largest matrix that [`read_matrix`] builds: 2 GiB.
-pub const MOST_ENTRIES: usize = 1 << 28;
 
 /// How many frames [`Footage::frames_ahead`] may hold.
 const FRAMES_AHEAD: usize = 8;
@@ -111,40 +106,5 @@ impl Footage {
         let (sender, receiver) = mpsc::sync_channel(FRAMES_AHEAD);
         std::thread::spawn(move || frames.try_for_each(|frame| sender.send(frame)));
         Ok(Box::new(receiver.into_iter()))
-    }
-}
-
-/// A folder of frames or a video file as a matrix: one frame a column, grey by Rec. 601, from 0 to 1.
-///
-/// Images of 16 bits keep their precision.
-pub fn read_matrix(path: &Path) -> Result<(Matrix, FrameShape)> {
-    let footage = Footage::open(path)?;
-    let (shape, length) = (FrameShape { channels: 1, ..footage.shape }, footage.length);
-    if shape.pixels() * length > MOST_ENTRIES {
-        let gib = |entries: usize| (entries * size_of::<f64>()) as f64 / f64::from(1 << 30);
-        return decline(format!(
-            "{length} frames of {} × {} take {:.1} GiB as one matrix, and the limit is {} GiB; \
-             `rpca segment` works through any length in windows",
-            shape.width,
-            shape.height,
-            gib(shape.pixels() * length),
-            gib(MOST_ENTRIES)
-        ));
-    }
-    let mut matrix = Matrix::zeros(shape.pixels(), length);
-    if footage.files().is_empty() {
-        for (column, frame) in matrix.columns_mut().zip(footage.frames(0..length)?) {
-            to_grey(frame?.as_slice().expect("frames are in standard layout"), u8::MAX, column);
-        }
-    }
-    for (column, file) in matrix.columns_mut().zip(footage.files()) {
-        to_grey(&pictures::decode_sized(file, shape)?.into_rgb16(), u16::MAX, column);
-    }
-    Ok((matrix, shape))
-}
-
-fn to_grey<T: Copy + Into<u32>>(rgb: &[T], white: T, column: &mut [f64]) {
-    for (grey, pixel) in column.iter_mut().zip(rgb.as_chunks().0) {
-        *grey = f64::from(luma(pixel.map(Into::into))) / f64::from(luma([white.into(); 3]));
     }
 }

@@ -1,6 +1,6 @@
 //! Footage with ground truth, in CDnet's layout or generated.
 
-use crate::score::{OUTSIDE, Truth, count};
+use crate::score::{MOVING, OUTSIDE, Truth, count};
 use crate::{Clip, Footage, at, mask_name, pictures};
 use ndarray::{Array2, s};
 use rpca_core::{Result, decline};
@@ -99,7 +99,7 @@ impl Video {
             self.footage.files().iter().filter_map(|file| pictures::number(file)).collect();
         let like_input = input_numbers.len() == self.footage.length && masks.keys().eq(&input_numbers);
         let numbers = if like_input { input_numbers } else { self.footage.numbers() };
-        let mut counts = Counts::default();
+        let (mut counts, mut brightest) = (Counts::default(), 0);
         for &place in &self.scored {
             let Some(file) = masks.get(&numbers[place]) else {
                 let missing = folder.join(mask_name(numbers[place]));
@@ -109,7 +109,14 @@ impl Video {
                 ));
             };
             let mask = pictures::to_levels(pictures::decode_sized(file, self.footage.shape)?);
+            brightest = mask.fold(brightest, |brightest, &level| brightest.max(level));
             count(&mut counts, &mask, &self.truth(place)?.expect("a scored frame has a truth"));
+        }
+        if brightest != 0 && brightest != MOVING {
+            return decline(format!(
+                "the masks in {} go up to {brightest}, but only {MOVING} counts as foreground; save them as 0 and {MOVING}",
+                folder.display()
+            ));
         }
         Ok(counts)
     }

@@ -8,8 +8,9 @@ use rpca_linalg::vectorized;
 const LUMA: [u32; 3] = [299, 587, 114];
 
 /// A thousand times the grey level of an RGB pixel.
+#[inline(always)]
 pub fn luma(pixel: [u32; 3]) -> u32 {
-    pixel.iter().zip(LUMA).map(|(level, weight)| level * weight).sum()
+    pixel[0] * LUMA[0] + pixel[1] * LUMA[1] + pixel[2] * LUMA[2]
 }
 
 /// Each working pixel stands for a square of `factor` full-size pixels a side, cut off at the frame's edges.
@@ -33,38 +34,38 @@ impl Resize {
     /// The mean of each square, from 0 to 1.
     pub fn column(&self, frame: &Frame) -> Vec<f64> {
         let Self { full, working, factor } = *self;
-        let line = full.width * full.channels;
-        let (mut column, mut sums) = (Vec::with_capacity(working.entries()), vec![0u32; line]);
-        for band in frame.as_slice().expect("frames are in standard layout").chunks(factor * line) {
-            sums.fill(0);
+        let (line, to_grey) = (full.width * full.channels, working.channels < full.channels);
+        let (mut column, mut sums, mut greys) =
+            (vec![0.0; working.entries()], vec![0; line], vec![0; full.width]);
+        let white = f64::from(if to_grey { luma([255; 3]) } else { 255 });
+        let bands = frame.as_slice().expect("frames are in standard layout").chunks(factor * line);
+        for (band, means) in bands.zip(column.chunks_mut(working.width * working.channels)) {
             vectorized(
                 #[inline(always)]
                 || {
+                    sums.fill(0_u32);
                     for row in band.chunks(line) {
                         sums.iter_mut()
                             .zip(row)
                             .for_each(|(sum, &level)| *sum = sum.wrapping_add(level.into()));
                     }
+                    if to_grey {
+                        greys
+                            .iter_mut()
+                            .zip(sums.as_chunks().0)
+                            .for_each(|(grey, &pixel)| *grey = luma(pixel));
+                    }
+                    let (sums, white) =
+                        (if to_grey { &greys } else { &sums }, white * (band.len() / line) as f64);
+                    // The usual sizes get loops of their own, which vectorise.
+                    match (factor, working.channels) {
+                        (1, _) => average_across(means, sums, 1, 1, white),
+                        (2, 1) => average_across(means, sums, 2, 1, white),
+                        (_, 1) => average_across(means, sums, factor, 1, white),
+                        (_, channels) => average_across(means, sums, factor, channels, white),
+                    }
                 },
             );
-            let white_column = (255 * (band.len() / line)) as f64;
-            for square in sums.chunks(factor * full.channels) {
-                if full.channels == 1 {
-                    let sum: f64 = square.iter().copied().map(f64::from).sum();
-                    column.push(sum / (white_column * square.len() as f64));
-                    continue;
-                }
-                let pixels = square.as_chunks::<3>().0;
-                let white = white_column * pixels.len() as f64;
-                let sum = pixels
-                    .iter()
-                    .fold([0.0; 3], |sum, pixel| [0, 1, 2].map(|c| sum[c] + f64::from(pixel[c])));
-                if working.channels == 1 {
-                    column.push((0..3).map(|c| sum[c] * f64::from(LUMA[c])).sum::<f64>() / (1000.0 * white));
-                } else {
-                    column.extend(sum.map(|sum| sum / white));
-                }
-            }
         }
         column
     }
@@ -81,14 +82,15 @@ impl Resize {
         if self.factor == 1 {
             return mask.clone();
         }
-        let source: Vec<usize> = (0..width).map(|x| x / self.factor).collect();
-        let mut pixels = Vec::with_capacity(height * width);
-        for row in mask.as_slice().expect("masks are in standard layout").chunks(self.working.width) {
-            let start = pixels.len();
-            pixels.extend(source.iter().map(|&x| row[x]));
-            for _ in 1..self.factor.min(height - start / width) {
-                pixels.extend_from_within(start..start + width);
+        let mut pixels = vec![0; height * width];
+        let rows = mask.as_slice().expect("masks are in standard layout").chunks(self.working.width);
+        for (band, row) in pixels.chunks_mut(self.factor * width).zip(rows) {
+            let (first, others) = band.split_at_mut(width);
+            match self.factor {
+                2 => repeat_each(first, row, 2),
+                factor => repeat_each(first, row, factor),
             }
+            others.chunks_mut(width).for_each(|line| line.copy_from_slice(first));
         }
         Mask::from_shape_vec((height, width), pixels).expect("a mask of the working size")
     }
@@ -100,4 +102,34 @@ impl Resize {
         }
         enlarged
     }
+}
+
+/// The mean of each run of `factor` pixels in a line, as a share of `white`. The last run may be short.
+#[inline(always)]
+fn average_across(means: &mut [f64], line: &[u32], factor: usize, channels: usize, white: f64) {
+    let runs = line.chunks_exact(factor * channels);
+    let (rest, last) = (runs.remainder(), means.len() - channels);
+    for (means, run) in means.chunks_exact_mut(channels).zip(runs) {
+        average_run(means, run, factor, white);
+    }
+    if !rest.is_empty() {
+        average_run(&mut means[last..], rest, rest.len() / channels, white);
+    }
+}
+
+#[inline(always)]
+fn average_run(means: &mut [f64], run: &[u32], pixels: usize, white: f64) {
+    let channels = means.len();
+    for (channel, mean) in means.iter_mut().enumerate() {
+        let sum: f64 = (0..pixels).map(|pixel| f64::from(run[pixel * channels + channel])).sum();
+        *mean = sum / (white * pixels as f64);
+    }
+}
+
+/// Fills `line` with each of `levels` `factor` times. The last run may be short.
+#[inline(always)]
+fn repeat_each(line: &mut [u8], levels: &[u8], factor: usize) {
+    let mut runs = line.chunks_exact_mut(factor);
+    runs.by_ref().zip(levels).for_each(|(run, &level)| run.fill(level));
+    runs.into_remainder().fill(levels[levels.len() - 1]);
 }

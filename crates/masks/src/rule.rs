@@ -2,7 +2,7 @@
 
 use crate::shape::{self, value};
 use rpca_core::{FrameShape, Mask, OwnMask};
-use rpca_linalg::{Matrix, statistics, vector};
+use rpca_linalg::{Matrix, statistics, vector, vectorized};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -89,8 +89,16 @@ impl Rule {
 
 /// Foreground where any channel's magnitude exceeds its threshold.
 pub fn exceeding(column: &[f64], thresholds: &[f64], shape: FrameShape) -> Mask {
-    let mut pixels: Vec<u8> =
-        column.iter().zip(thresholds).map(|(x, &limit)| value(x.abs() > limit)).collect();
+    let mut pixels = vec![0; column.len()];
+    let entries = pixels.iter_mut().zip(column).zip(thresholds);
+    vectorized(
+        #[inline(always)]
+        || {
+            for ((pixel, x), &limit) in entries {
+                *pixel = value(x.abs() > limit);
+            }
+        },
+    );
     if shape.channels > 1 {
         pixels =
             pixels.chunks(shape.channels).map(|channels| channels.iter().fold(0, |a, b| a | b)).collect();

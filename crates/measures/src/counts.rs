@@ -1,6 +1,7 @@
 //! Hits and misses, of outlier entries or of foreground pixels.
 
 use crate::ratio;
+use rpca_linalg::vectorized;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
@@ -12,6 +13,7 @@ pub struct Counts {
 
 impl Counts {
     /// Adds (found, true) pairs.
+    #[inline(always)]
     pub fn add(&mut self, pairs: impl Iterator<Item = (bool, bool)>) {
         let (mut both, mut found, mut real, mut all) = (0, 0, 0, 0);
         for (is_found, is_real) in pairs {
@@ -28,8 +30,10 @@ impl Counts {
 
     /// Adds the entries of an estimate of S, where those above `threshold` count as found.
     pub fn add_support(&mut self, estimate: &[f64], truth: &[f64], threshold: f64) {
-        self.add(
-            estimate.iter().zip(truth).map(|(estimate, &truth)| (estimate.abs() > threshold, truth != 0.0)),
+        let pairs = estimate.iter().zip(truth);
+        vectorized(
+            #[inline(always)]
+            || self.add(pairs.map(|(estimate, &truth)| (estimate.abs() > threshold, truth != 0.0))),
         );
     }
 

@@ -1,3 +1,5 @@
+//! Errors of L and S, entry by entry.
+
 use crate::ratio;
 use rpca_linalg::{Eigen, Matrix, Result, gram, vector};
 

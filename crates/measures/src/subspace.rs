@@ -1,3 +1,5 @@
+//! How far one subspace is from another.
+
 use rpca_linalg::{Matrix, Result, View, leading_svd, multiply, project_out, vector};
 
 /// ‖(I − P̂P̂ᵀ)P‖₂ for orthonormal bases: the sine of the largest principal angle.

@@ -69,6 +69,12 @@ impl Object {
 }
 
 impl Pose<'_> {
+    /// False only if neither it nor its shadow, if it has one, touches this line.
+    pub fn may_reach(&self, y: f32, has_shadow: bool) -> bool {
+        let up = (self.object.ground - y) / self.object.height;
+        (if has_shadow { -0.6 } else { 0.0 }..1.0).contains(&up)
+    }
+
     /// The object's colour at this point, if it covers it.
     pub fn colour(&self, x: f32, y: f32, cloth: &Texture) -> Option<[f32; 3]> {
         let Object { height, ground, colours, .. } = *self.object;

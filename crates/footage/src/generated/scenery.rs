@@ -60,32 +60,39 @@ impl Scenery {
         Self { canvas, height: height as f32, margin: margin as f32, waves: Texture::new(random) }
     }
 
-    pub fn still(&self, x: f32, y: f32) -> [f32; 3] {
+    /// Paints the points at `xs` along one line.
+    pub fn still(&self, line: &mut [[f32; 3]], xs: &[f32], y: f32) {
         let split = |at: f32, size: usize| {
             let at = (at * self.height + self.margin).clamp(0.0, size as f32 - 2.0);
-            (at as usize, at - (at as usize) as f32)
+            (at as u32 as usize, at - (at as u32) as f32)
         };
-        let ((col, across), (row, down)) = (split(x, self.canvas.ncols()), split(y, self.canvas.nrows()));
-        let blend = |a: [f32; 3], b: [f32; 3], share| [0, 1, 2].map(|c| mix(a[c], b[c], share));
-        let along = |row| blend(self.canvas[[row, col]], self.canvas[[row, col + 1]], across);
-        blend(along(row), along(row + 1), down)
+        let (row, down) = split(y, self.canvas.nrows());
+        let [above, below] =
+            [row, row + 1].map(|row| self.canvas.row(row).to_slice().expect("it is in C order"));
+        for (colour, &x) in line.iter_mut().zip(xs) {
+            let (col, across) = split(x, above.len());
+            let along = |row: &[[f32; 3]], c: usize| mix(row[col][c], row[col + 1][c], across);
+            for (c, level) in colour.iter_mut().enumerate() {
+                *level = mix(along(above, c), along(below, c), down);
+            }
+        }
     }
 
-    /// The scene with rippling water in front and a swaying tree, both correlated in space and time.
-    pub fn moving(&self, x: f32, y: f32, time: f32) -> [f32; 3] {
+    /// Rippling water in front and a swaying tree, both correlated in space and time. None elsewhere.
+    pub fn moving(&self, x: f32, y: f32, time: f32) -> Option<[f32; 3]> {
         if y > SHORE {
             let swell = self.waves.at(9.0 * x - 0.05 * time, 34.0 * y + 0.11 * time);
             let ripple = self.waves.at(21.0 * x + 0.13 * time, 57.0 * y - 0.07 * time);
-            return [0.3, 0.42, 0.52].map(|water| water + 0.11 * swell + 0.07 * ripple);
+            return Some([0.3, 0.42, 0.52].map(|water| water + 0.11 * swell + 0.07 * ripple));
         }
         let crown = (x - 0.25).powi(2) + (y - 0.2).powi(2) - 0.05;
         if crown < 0.02 {
             let sway = 0.025 * self.waves.at(3.0 * y + 0.12 * time, 2.0 * x);
             let leaves = self.waves.at(38.0 * (x + sway), 38.0 * (y + 0.4 * sway));
             if leaves > 50.0 * crown.max(-0.008) {
-                return [0.2, 0.36, 0.16].map(|green| green + 0.13 * leaves);
+                return Some([0.2, 0.36, 0.16].map(|green| green + 0.13 * leaves));
             }
         }
-        self.still(x, y)
+        None
     }
 }

@@ -15,6 +15,21 @@ fn a_clip_on_disk_is_the_clip_in_memory_and_stays_labelled_synthetic() {
     assert_refused(clip.write(root.path()), "already exists");
 }
 
+/// Published rows name their seeds, so a faster way of drawing must not change a pixel.
+#[test]
+fn the_clips_are_pinned() {
+    let digests = Challenge::ALL.map(|challenge| {
+        let clip = Clip::new(challenge, 48, 32, 40, 1).unwrap();
+        clip.frame(34)
+            .iter()
+            .chain(&clip.truth(34))
+            .zip(1..)
+            .map(|(&level, at)| u64::from(level) * at)
+            .sum::<u64>()
+    });
+    assert_eq!(digests, [1403528902, 1189031828, 1311886579, 1272293518, 1469288510, 1193496108]);
+}
+
 #[test]
 fn the_seed_decides_the_clip() {
     let frame = |seed| Clip::new(Challenge::Jitter, 32, 24, 20, seed).unwrap().frame(15);

@@ -69,6 +69,14 @@ fn masks_of_frames_numbered_from_zero_may_be_numbered_from_either() {
                 .unwrap();
         }
         assert_eq!(video.score_folder(masks.path()).unwrap().f1(), Some(1.0));
+        for file in fs::read_dir(masks.path()).unwrap() {
+            write_mask(
+                &file.unwrap().path(),
+                &Mask::ones(video.truth(video.scored[0]).unwrap().unwrap().dim()),
+            )
+            .unwrap();
+        }
+        assert_refused(video.score_folder(masks.path()), "go up to 1, but only 255");
         fs::remove_file(masks.path().join(mask_name(7))).unwrap();
         assert_refused(video.score_folder(masks.path()), "bin000007.png is missing");
     }

@@ -5,7 +5,8 @@ use rpca_masks::Resize;
 #[test]
 fn a_working_pixel_is_the_mean_of_its_square_even_at_the_edges() {
     let mut random = Random::new(1);
-    for (channels, grey, factor) in [(3, true, 1), (3, true, 3), (3, false, 4), (1, false, 2), (1, true, 50)]
+    for (channels, grey, factor) in
+        [(3, true, 1), (3, false, 1), (3, true, 2), (3, true, 3), (3, false, 4), (1, false, 2), (1, true, 50)]
     {
         let frame = Frame::from_shape_simple_fn((7, 10, channels), || random.below(256) as u8);
         let resize = Resize::new(FrameShape { height: 7, width: 10, channels }, factor, grey);
@@ -27,7 +28,11 @@ fn a_working_pixel_is_the_mean_of_its_square_even_at_the_edges() {
 
 #[test]
 fn masks_return_to_full_size_in_place() {
-    let resize = Resize::new(FrameShape { height: 7, width: 10, channels: 3 }, 3, true);
-    let small = Mask::from_shape_fn((3, 4), |(y, x)| (4 * y + x) as u8);
-    assert_eq!(resize.enlarge_mask(&small), Mask::from_shape_fn((7, 10), |(y, x)| small[[y / 3, x / 3]]));
+    for factor in [1, 2, 3, 11, 12] {
+        let resize = Resize::new(FrameShape { height: 7, width: 11, channels: 3 }, factor, true);
+        let small =
+            Mask::from_shape_fn((resize.working.height, resize.working.width), |(y, x)| (11 * y + x) as u8);
+        let expected = Mask::from_shape_fn((7, 11), |(y, x)| small[[y / factor, x / factor]]);
+        assert_eq!(resize.enlarge_mask(&small), expected);
+    }
 }
