@@ -1,12 +1,13 @@
 //! A plug-in's running process.
 
-use crate::{Script, memory};
+use crate::{Language, Script, memory};
 use rpca_core::{Error, Result, external};
 use rpca_linalg::Matrix;
 use serde::Deserialize;
 use serde_json::Value;
+use std::fs::File;
 use std::io::{BufRead, BufReader, PipeReader, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
@@ -24,6 +25,7 @@ pub(crate) struct Reply {
     pub hints: Vec<String>,
     /// Absent if it takes any name.
     pub params: Option<Vec<String>>,
+    pub needs_rank: bool,
     pub missing: bool,
     pub warm_up: usize,
     pub files: Vec<PathBuf>,
@@ -39,6 +41,9 @@ pub(crate) struct Host {
     /// Each reply; and when the output ends, its last line as an error.
     replies: Receiver<std::result::Result<String, String>>,
     scratch: tempfile::TempDir,
+    /// Our Python host writes over every file of its answer or reports an error, so the files can stay.
+    /// Making and removing them would be most of the cost of a frame.
+    keeps_files: bool,
     /// What it held before the present trial.
     idle_bytes: Option<usize>,
 }
@@ -59,7 +64,8 @@ impl Host {
         })?;
         let (sender, replies) = channel();
         std::thread::spawn(move || listen(output, &sender));
-        Ok(Self { child, replies, scratch, idle_bytes: None })
+        let keeps_files = matches!(script.language, Language::Python(_));
+        Ok(Self { child, replies, scratch, keeps_files, idle_bytes: None })
     }
 
     pub fn is_running(&mut self) -> bool {
@@ -93,7 +99,7 @@ impl Host {
 
     /// Sends `data` with a request, and charges the call's time and memory to the trial.
     pub fn call(&mut self, request: Value, data: &[u8]) -> Result<Reply> {
-        std::fs::write(self.scratch.path().join("data"), data).map_err(failed)?;
+        overwrite(&self.scratch.path().join("data"), data).map_err(failed)?;
         let started = Instant::now();
         let reply = self.ask(request, Duration::MAX)?;
         let seconds = reply.seconds.unwrap_or_else(|| started.elapsed().as_secs_f64());
@@ -103,11 +109,13 @@ impl Host {
         Ok(reply)
     }
 
-    /// Reads a file that the plug-in wrote, and removes it, so that no later call can pass it off as its own.
+    /// Reads a file that the plug-in wrote, and sees that no later call can pass it off as its own.
     pub fn take(&self, name: &str, into: &mut [u8]) -> Result<()> {
         let path = self.scratch.path().join(name);
-        let mut file = std::fs::File::open(&path).map_err(|_| failed(format!("it wrote no `{name}`")))?;
-        std::fs::remove_file(path).map_err(failed)?;
+        let mut file = File::open(&path).map_err(|_| failed(format!("it wrote no `{name}`")))?;
+        if !self.keeps_files {
+            std::fs::remove_file(path).map_err(failed)?;
+        }
         match file.metadata().map_err(failed)?.len() {
             length if length == into.len() as u64 => file.read_exact(into).map_err(failed),
             length => Err(failed(format!("its `{name}` has {length} bytes, not {}", into.len()))),
@@ -119,6 +127,13 @@ impl Host {
         self.take(name, bytemuck::cast_slice_mut(matrix.as_mut_slice()))?;
         Ok(matrix)
     }
+}
+
+/// A file that is emptied first is sent to the disk as soon as it is closed.
+fn overwrite(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)
 }
 
 fn listen(output: PipeReader, replies: &Sender<std::result::Result<String, String>>) {

@@ -23,6 +23,7 @@ pub(crate) struct Plugin {
     pub connection: Arc<Mutex<Connection>>,
     pub params: Params,
     pub warm_up: usize,
+    pub needs_rank: bool,
 }
 
 impl Plugin {
@@ -32,6 +33,9 @@ impl Plugin {
 
     /// The first request of a trial, for a host that is started again if the last trial ended it.
     fn begin(&self, op: &str, shape: (usize, usize), hints: Hints, context: &mut Context) -> Result<Value> {
+        if self.needs_rank && !self.params.contains_key("rank") {
+            hints.required_rank()?;
+        }
         let Connection { script, threads, host } = &mut *self.connection();
         if !host.is_running() {
             *host = Host::start(script, *threads)?;

@@ -37,7 +37,12 @@ pub fn register(registry: &mut Registry, name: &str, script: &Script, threads: u
                 .keys()
                 .try_for_each(|name| parameters::require_known(name, known.iter().map(String::as_str)))?;
         }
-        Ok(wrap(Plugin { connection: connection.clone(), params: params.clone(), warm_up: about.warm_up }))
+        Ok(wrap(Plugin {
+            connection: connection.clone(),
+            params: params.clone(),
+            warm_up: about.warm_up,
+            needs_rank: about.needs_rank,
+        }))
     };
     registry.from_crate(fingerprint).external(Box::leak(facts.into()), family != Family::Batch, build);
     Ok(())

@@ -132,6 +132,37 @@ fn a_script_that_cannot_load_or_a_misspelt_parameter_is_refused() {
 }
 
 #[test]
+fn a_python_function_that_needs_the_rank_gets_an_estimate() {
+    if !has_tools() {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("m.csv"), "1,2,7\n2,4,14\n3,6,21\n").unwrap();
+    for (signature, is_estimated) in [("rank", true), ("rank=None", false)] {
+        let script = format!("def decompose(M, {signature}): return M, 0 * M");
+        std::fs::write(folder.path().join("a.py"), script).unwrap();
+        let printed = succeeds(rpca(["decompose", "m.csv", "--method", "a.py"]).current_dir(&folder));
+        assert_eq!(printed.contains("Estimated rank: 1"), is_estimated, "{printed}");
+    }
+}
+
+#[test]
+fn a_python_answer_that_shrinks_leaves_nothing_of_the_last_one() {
+    if !has_tools() {
+        return;
+    }
+    let script = "import numpy as np\ndef decompose(M): return M / 2, 0 * M\n\
+        class Tracker:\n def update(self, m):\n  self.basis = np.eye(len(m), 1 + int(m[0] > 0))\n  return m / 2, 0 * m\n";
+    let experiment = format!(
+        "{}outlier_fraction = 0\n[[method]]\nname = 'a'\npython = 'a.py'\n[[method]]\nname = 'b'\npython = 'a.py:Tracker'",
+        TINY.replace("30", "[30, 7]")
+    );
+    let rows = run(tempfile::tempdir().unwrap().path(), &[("a.py", script), ("test.toml", &experiment)]);
+    let is_half = |row: &Row| row.number("l_error").is_some_and(|error| (error - 0.5).abs() < 1e-12);
+    assert!(rows.len() == 4 && rows.iter().all(is_half), "{rows:?}");
+}
+
+#[test]
 fn an_added_method_is_the_only_one_that_runs() {
     let folder = tempfile::tempdir().unwrap();
     succeeds(

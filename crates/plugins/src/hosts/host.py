@@ -13,15 +13,17 @@ import sys
 import sysconfig
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 HINTS = ("rank", "outlier_fraction", "noise", "training")
 WRITE_BYTES = 1 << 18
 SCRIPT = Path(os.environ["RPCA_SCRIPT"])
+SCRATCH = Path(os.environ["RPCA_SCRATCH"])
+DATA = str(SCRATCH / "data")
 
 Message = dict[str, Any]
 
@@ -31,10 +33,10 @@ class Host:
         self.target: Any = None
         self.instance: Any = None
         self.seconds = 0.0
-        self.folder = Path()
+        self.files: dict[str, BinaryIO] = {}
 
     def answer(self, request: Message) -> Message:
-        self.seconds, self.folder = 0.0, Path(request["folder"])
+        self.seconds = 0.0
         if "seed" in request:
             random.seed(request["seed"])
             np.random.seed(request["seed"])
@@ -58,6 +60,8 @@ class Host:
             "kind": kind,
             "hints": [name for name in names if name in HINTS],
             "params": None if takes_any else names,
+            "needs_rank": kind != "segment"
+            and any(p.name == "rank" and p.default is p.empty for p in parameters),
             "missing": bool(getattr(target, "missing", False)),
             "warm_up": int(getattr(target, "warm_up", 0)),
             "files": source_files(),
@@ -90,9 +94,11 @@ class Host:
 
     def segment(self, request: Message) -> Message:
         shape = (request["rows"], request["cols"])
-        frame = np.fromfile(self.folder / "data", np.uint8).reshape(*shape, -1)
+        frame = np.empty((*shape, request["channels"]), np.uint8)
+        with open(DATA, "rb") as file:
+            file.readinto(frame.data)
         mask = checked("the mask", self.timed(self.instance.segment, frame), shape)
-        (mask != 0).tofile(self.folder / "mask")
+        self.overwrite("mask", [np.ascontiguousarray(mask, bool)])
         return {}
 
     def timed(self, call: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -104,15 +110,23 @@ class Host:
     def read(self, request: Message) -> np.ndarray:
         """In C order, which NumPy's own results have: mixing orders is slow."""
         data = np.empty((request["rows"], request["cols"]))
-        with open(self.folder / "data", "rb") as file:
+        with open(DATA, "rb") as file:
             for block in column_blocks(data):
-                block[:] = np.fromfile(file, count=block.size).reshape(block.shape)
+                block[:] = np.frombuffer(file.read(block.nbytes)).reshape(block.shape)
         return data
 
+    def overwrite(self, name: str, blocks: Iterable[np.ndarray]) -> None:
+        """Making a file for every frame would cost far more than filling it."""
+        if name not in self.files:
+            self.files[name] = (SCRATCH / name).open("wb")
+        file = self.files[name]
+        file.seek(0)
+        file.writelines(block.data for block in blocks)
+        file.truncate()
+
     def write(self, name: str, array: np.ndarray) -> None:
-        with open(self.folder / name, "wb") as file:
-            for block in column_blocks(array if array.ndim == 2 else array[:, None]):
-                np.ascontiguousarray(block, np.float64).tofile(file)
+        blocks = column_blocks(array if array.ndim == 2 else array[:, None])
+        self.overwrite(name, (np.ascontiguousarray(b, np.float64) for b in blocks))
 
     def write_parts(self, result: Any, shape: tuple[int, ...]) -> None:
         if not isinstance(result, (tuple, list)) or len(result) not in (2, 3):

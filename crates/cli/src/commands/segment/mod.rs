@@ -133,7 +133,7 @@ fn segment(args: &Args, solver: &Solver, settings: &Params, input: &Path, out: &
     let ending = pipeline.run(frames, &meter, &mut context, &mut |output| folder.write(output))?;
     bar.finish_and_clear();
 
-    let (status, seconds) = (status_of(ending).name(), meter.seconds());
+    let (status, seconds) = (status_of(ending).name(), meter.cost(pipeline.input_bytes(), length).seconds);
     folder.finish(json!({
         "status": status,
         "method": name,
