@@ -2,7 +2,8 @@
 
 use crate::Scaling;
 use rpca_core::Answer;
-use rpca_linalg::{Matrix, vector};
+use rpca_files::Layout;
+use rpca_linalg::{Matrix, vector, vectorized};
 
 /// Beside the other part, one this small is rounding, or within a solver's tolerance.
 const NEGLIGIBLE: f64 = 1e-6;
@@ -26,6 +27,16 @@ pub fn cautions(answer: &Answer) -> Vec<String> {
     cautions
 }
 
+/// Says so if some samples have too few entries to fix their place in a subspace of this rank.
+pub fn too_few_entries(input: &Matrix, rank: usize, layout: &Layout) -> Option<String> {
+    let is_short = |&j: &usize| input.col(j).iter().filter(|x| !x.is_nan()).take(rank).count() < rank;
+    let short: Vec<usize> = (0..input.cols()).filter(is_short).collect();
+    let (count, first) = (short.len(), layout.sample_name(*short.first()?).replace(char::is_control, " "));
+    Some(format!(
+        "L's values are arbitrary in samples with fewer entries than the rank, {rank}. Such samples: {count}; the first is {first}."
+    ))
+}
+
 /// S in the units that the method saw, in which features can be compared.
 pub struct Outliers {
     /// The length of each sample's S, and of each feature's.
@@ -38,18 +49,24 @@ pub struct Outliers {
 impl Outliers {
     pub fn new(sparse: &Matrix, scaling: &Scaling) -> Self {
         let (mut samples, mut features, mut peaks) = (Vec::new(), vec![0.0; sparse.rows()], Vec::new());
+        let mut scaled = vec![0.0; sparse.rows()];
         for (j, column) in sparse.columns().enumerate() {
-            let (mut energy, mut peak) = (0.0, (0.0, 0));
-            for (i, (s, scale)) in column.iter().zip(&scaling.scale).enumerate() {
-                let square = (s / scale).powi(2);
-                (energy, features[i]) = (energy + square, features[i] + square);
-                peak = if square > peak.0 { (square, i) } else { peak };
-            }
-            samples.push(f64::sqrt(energy));
-            peaks.push((peak.0, (peak.1, j)));
+            let entries = scaled.iter_mut().zip(&mut features).zip(column.iter().zip(&scaling.scale));
+            vectorized(
+                #[inline(always)]
+                || {
+                    for ((scaled, energy), (s, scale)) in entries {
+                        *scaled = s / scale;
+                        *energy += *scaled * *scaled;
+                    }
+                },
+            );
+            samples.push(vector::norm(&scaled));
+            let peak = vector::max_abs(&scaled);
+            peaks.extend(scaled.iter().position(|s| s.abs() == peak).map(|i| (peak, (i, j))));
         }
         features.iter_mut().for_each(|energy| *energy = f64::sqrt(*energy));
-        peaks.retain(|(square, _)| *square > 0.0);
+        peaks.retain(|(peak, _)| *peak > 0.0);
         peaks.sort_by(|a, b| b.0.total_cmp(&a.0));
         Self { samples, features, entries: peaks.into_iter().map(|(_, place)| place).collect() }
     }

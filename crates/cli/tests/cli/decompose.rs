@@ -93,6 +93,18 @@ fn a_scaled_table_comes_back_in_its_own_form_and_its_basis_fits_new_samples() {
 }
 
 #[test]
+fn a_sample_with_too_few_entries_to_fit_is_named() {
+    let folder = Folder::new();
+    write_npy(folder.create("basis.npy"), folder.1.source.bases()[0].array().into_dyn()).unwrap();
+    let mut new = Matrix::from_view(folder.1.low_rank.col_range(0..3));
+    new.col_mut(1)[1..].fill(f64::NAN);
+    write_npy(folder.create("new.npy"), new.array().into_dyn()).unwrap();
+    succeeds(&mut folder.rpca("decompose new.npy --basis basis.npy --out out"));
+    let cautions = folder.summary()["cautions"].as_array().unwrap().clone();
+    assert!(cautions.len() == 1 && cautions[0].to_string().contains("the first is column 2"), "{cautions:?}");
+}
+
+#[test]
 fn a_run_that_stops_early_warns_and_one_that_diverges_fails() {
     let folder = Folder::new();
     let output =

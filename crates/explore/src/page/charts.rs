@@ -1,23 +1,23 @@
 //! The points of the page's two charts, in a box from 0 to 1 with the origin at the top left.
 
+use crate::leading_values;
 use rpca_core::{Answer, Result};
-use rpca_linalg::{Matrix, leading_svd, vector};
+use rpca_linalg::{Matrix, vector};
 use serde_json::{Value, json};
+use std::borrow::Cow;
 
 const SINGULAR_VALUES: usize = 30;
-/// The spectrum shows no more decades than the singular values are good to.
-const DECADES: f64 = 7.0;
 const MOST_BARS: usize = 500;
 
 /// The leading singular values of the input, with its gaps filled from L, and of L, on a logarithmic axis.
 pub(super) fn spectrum(input: &Matrix, answer: &Answer) -> Result<Value> {
-    let mut filled = input.clone();
-    let entries = filled.as_mut_slice().iter_mut().zip(answer.low_rank.as_slice());
-    entries.filter(|(m, _)| m.is_nan()).for_each(|(m, l)| *m = *l);
-    let logarithms = |matrix: &Matrix, count: usize| {
-        let values = leading_svd(matrix.view(), count.min(SINGULAR_VALUES))?.values;
-        let visible = values.iter().filter(|&&value| value > values[0] * 10_f64.powf(-DECADES));
-        Ok::<Vec<f64>, rpca_core::Error>(visible.map(|value| value.log10()).collect())
+    let mut filled = Cow::Borrowed(input);
+    if vector::max_abs(input.as_slice()).is_nan() {
+        let entries = filled.to_mut().as_mut_slice().iter_mut().zip(answer.low_rank.as_slice());
+        entries.filter(|(m, _)| m.is_nan()).for_each(|(m, l)| *m = *l);
+    }
+    let logarithms = |matrix: &Matrix, count: usize| -> Result<Vec<f64>> {
+        Ok(leading_values(matrix, count.min(SINGULAR_VALUES))?.into_iter().map(f64::log10).collect())
     };
     // Centring adds a direction to those of the basis.
     let series = [logarithms(&filled, usize::MAX)?, logarithms(&answer.low_rank, answer.basis.cols() + 1)?];

@@ -5,8 +5,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{Rgb, RgbImage};
 use rpca_core::{Error, FrameShape, Result};
-use rpca_linalg::Matrix;
 use rpca_linalg::statistics::quantile;
+use rpca_linalg::{Matrix, vectorized};
 
 /// The most pixels across and down a picture of a matrix, and along a side of a frame.
 const MATRIX_SIZE: (usize, usize) = (1000, 240);
@@ -20,7 +20,7 @@ const MISSING: Rgb<u8> = Rgb([150, 150, 150]);
 /// Blue at −1, white at 0 and red at 1.
 fn signed(level: f64) -> Rgb<u8> {
     let full = if level < 0.0 { [33.0, 102.0, 172.0] } else { [178.0, 24.0, 43.0] };
-    let strength = (level.abs().min(1.0) * SHADES).round() / SHADES;
+    let strength = f64::from((level.abs().min(1.0) * SHADES + 0.5) as u8) / SHADES;
     let colour = Rgb(full.map(|full| (255.0 + (full - 255.0) * strength) as u8));
     if level.is_nan() { MISSING } else { colour }
 }
@@ -28,9 +28,15 @@ fn signed(level: f64) -> Rgb<u8> {
 fn encode(size: (usize, usize), pixel: impl Fn(usize, usize) -> Rgb<u8>) -> Result<String> {
     let image = RgbImage::from_fn(size.0 as u32, size.1 as u32, |x, y| pixel(x as usize, y as usize));
     let mut bytes = Vec::new();
-    let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::NoFilter);
+    let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Level(2), FilterType::NoFilter);
     image.write_with_encoder(encoder).map_err(|e| Error::Failed(e.to_string()))?;
     Ok(BASE64_STANDARD.encode(bytes))
+}
+
+/// Of two levels, the one further from zero. NaN loses.
+#[inline(always)]
+fn further(old: f64, new: f64) -> f64 {
+    if old.is_nan() | (new.abs() > old.abs()) { new } else { old }
 }
 
 /// Features down and samples across. A pixel that covers several entries shows the one furthest out,
@@ -38,13 +44,27 @@ fn encode(size: (usize, usize), pixel: impl Fn(usize, usize) -> Rgb<u8>) -> Resu
 pub(super) fn of_matrices(parts: [&Matrix; 3]) -> Result<Vec<String>> {
     let (Scaling { centre, scale }, (rows, cols)) = (Scaling::robust(parts[0]), parts[0].shape());
     let (width, height) = (cols.min(MATRIX_SIZE.0), rows.min(MATRIX_SIZE.1));
+    let covered = |pixel: usize, pixels: usize, lines: usize| {
+        (pixel * lines).div_ceil(pixels)..((pixel + 1) * lines).div_ceil(pixels)
+    };
+    let bands: Vec<_> = (0..height).map(|y| covered(y, height, rows)).collect();
     let picture = |(part, offset): (&Matrix, f64)| {
-        let mut levels = Matrix::from_fn(height, width, |_, _| f64::NAN);
-        for (j, column) in part.columns().enumerate() {
-            let pixels = levels.col_mut(j * width / cols);
-            for (i, x) in column.iter().enumerate() {
-                let (level, pixel) = ((x - offset * centre[i]) / scale[i], &mut pixels[i * height / rows]);
-                *pixel = if pixel.is_nan() || level.abs() > pixel.abs() { level } else { *pixel };
+        let (mut levels, mut furthest) = (Matrix::zeros(height, width), vec![0.0; rows]);
+        for (x, pixels) in levels.columns_mut().enumerate() {
+            furthest.fill(f64::NAN);
+            for j in covered(x, width, cols) {
+                let entries = furthest.iter_mut().zip(part.col(j)).zip(centre.iter().zip(&scale));
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        for ((furthest, entry), (centre, scale)) in entries {
+                            *furthest = further(*furthest, (entry - offset * centre) / scale);
+                        }
+                    },
+                );
+            }
+            for (pixel, band) in pixels.iter_mut().zip(&bands) {
+                *pixel = furthest[band.clone()].iter().copied().fold(f64::NAN, further);
             }
         }
         encode((width, height), |x, y| signed(levels[(y, x)] / FULL_COLOUR))

@@ -3,9 +3,9 @@
 use rpca_core::{Answer, Ending};
 use rpca_data::{Generator, Instance, LowRankSparse, Units};
 use rpca_explore::holdout::{Holdout, compare};
-use rpca_explore::{Scaling, Standardise, cautions, estimate_rank, project};
+use rpca_explore::{Scaling, Standardise, cautions, estimate_rank, leading_values, project};
 use rpca_files::Values;
-use rpca_linalg::{Matrix, Random};
+use rpca_linalg::{Matrix, Random, Svd, multiply};
 use rpca_measures::relative_error;
 
 fn problem(change: impl FnOnce(&mut LowRankSparse)) -> Instance {
@@ -90,4 +90,33 @@ fn the_held_out_error_sees_through_the_data_s_own_outliers() {
     let errors =
         compare(&[&low_rank, &low_rank, &one_tenth_wrong, &data].map(|estimate| holdout.misses(estimate)));
     assert!(errors[0] == 0.0 && errors[2] > 0.1 && errors[3] > 1.0, "{errors:?}");
+}
+
+#[test]
+fn the_chart_s_singular_values_are_those_of_a_dense_svd() {
+    let mut random = Random::new(1);
+    for (rows, cols, count) in [(1, 1, 30), (3, 7, 30), (130, 170, 6), (450, 400, 30)] {
+        let mut of_rank = |rank: usize, fall: f64| {
+            let mut left = random.normal_matrix(rows, rank);
+            left.scale_cols(|k| fall.powi(k as i32));
+            multiply(left.view(), random.normal_matrix(rank, cols).view())
+        };
+        let cases = [
+            (of_rank(3, 1.0), 1e-9),
+            (of_rank(40, 0.3), 1e-3),
+            (of_rank(11, 0.8), 1e-9),
+            (of_rank(50, 1.0), 0.01),
+            (Matrix::zeros(rows, cols), 0.0),
+            (Matrix::from_fn(rows, cols, |_, _| 1.0), 1e-9),
+            (Matrix::from_fn(rows, cols, |i, j| f64::from(i == j && i < 35)), 1e-9),
+            (random.normal_matrix(rows, cols), 0.04),
+        ];
+        for (case, (matrix, tolerance)) in cases.into_iter().enumerate() {
+            let exact = Svd::new(matrix.view()).unwrap().values;
+            let resolved = exact.iter().take(count).filter(|&&value| value > 1e-6 * exact[0]).count();
+            let found = leading_values(&matrix, count).unwrap();
+            let worst = found.iter().zip(&exact).map(|(a, b)| (a / b - 1.0).abs()).fold(0.0, f64::max);
+            assert!(found.len() == resolved && worst <= tolerance, "{rows} × {cols}, case {case}: {worst}");
+        }
+    }
 }

@@ -2,16 +2,18 @@
 
 mod model;
 mod output;
+mod solve;
 
 use crate::arguments::{MethodParams, Threads};
 use crate::terminal;
-use anyhow::{Result, bail};
+use anyhow::Result;
 use model::Model;
 use output::Format;
-use rpca_core::{Answer, Context, Decomposition, Ending, Hint, Hints, Params, Problem, Registry, Solver};
-use rpca_explore::{Outliers, Page, Standardise, cautions, estimate_rank, figure, largest_first, project};
+use rpca_core::{Ending, Hints, Registry};
+use rpca_explore::{Outliers, Page, Standardise, cautions, figure, largest_first, project, too_few_entries};
 use rpca_files::Data;
-use rpca_runner::{Cost, Meter, human_bytes, status_of};
+use rpca_runner::{human_bytes, status_of};
+use solve::{Run, measure, solve};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -47,16 +49,6 @@ pub struct Args {
     standardise: Standardise,
     #[command(flatten, next_help_heading = "Reading the input")]
     reading: rpca_files::Options,
-}
-
-/// One finished run.
-struct Run {
-    answer: Answer,
-    cost: Cost,
-    iterations: usize,
-    params: Params,
-    hints: Hints,
-    cautions: Vec<String>,
 }
 
 /// What the reader made of the file, for the user to check.
@@ -105,7 +97,11 @@ pub fn run(mut args: Args, mut registry: Registry) -> Result<()> {
     scaling.undo(&mut run.answer)?;
 
     let Run { answer, cost, iterations, params, hints, .. } = &run;
-    let (mut cautions, outliers) = (cautions(answer), Outliers::new(&answer.sparse, &scaling));
+    let (layout, input) = (&data.layout, &*data.values.dense());
+    let outliers = Outliers::new(&answer.sparse, &scaling);
+    // A saved basis fixes the rank, and new samples may well have no outliers.
+    let mut cautions = if saved.is_some() { Vec::new() } else { cautions(answer) };
+    cautions.extend(too_few_entries(input, answer.basis.cols(), layout));
     cautions.extend(run.cautions.clone());
     if answer.ending == Ending::IterationLimit {
         cautions.insert(
@@ -137,7 +133,6 @@ pub fn run(mut args: Args, mut registry: Registry) -> Result<()> {
         "cautions": cautions,
     });
     let title = name.file_name().unwrap_or_default().to_string_lossy();
-    let (layout, input) = (&data.layout, &*data.values.dense());
     let page = Page {
         title: &title,
         facts: &facts,
@@ -164,58 +159,4 @@ pub fn run(mut args: Args, mut registry: Registry) -> Result<()> {
     }
     eprintln!("Page: {}", folder.join(output::PAGE).display());
     Ok(())
-}
-
-/// The rank is estimated only if the method asks for it, because many do better by finding their own.
-fn solve(
-    solver: &Solver,
-    mut problem: Problem,
-    seed: u64,
-    mut tell: impl FnMut(String) -> Result<()>,
-) -> Result<Run> {
-    if problem.hints.rank.is_some() && !solver.facts.hints.contains(&Hint::Rank) {
-        eprintln!("warning: `{}` finds its own rank, and ignores --rank", solver.facts.name);
-    }
-    let attempt = |problem: &Problem| {
-        let mut params = Params::new();
-        let run = measure(problem, seed, |context| {
-            solver.decompose(problem, context).inspect(|_| params = solver.used(context))
-        });
-        run.map(|run| Run { params, hints: problem.hints.only(solver.facts.hints), ..run })
-    };
-    match attempt(&problem) {
-        Err(error)
-            if error.downcast_ref() == problem.rank().err().as_ref() && error.is::<rpca_core::Error>() =>
-        {
-            let rank = estimate_rank(&problem.matrix())?;
-            tell(format!("Estimated rank: {rank}; --rank sets it."))?;
-            problem.hints.rank = Some(rank);
-            attempt(&problem)
-        }
-        other => other,
-    }
-}
-
-fn measure(
-    problem: &Problem,
-    seed: u64,
-    method: impl FnOnce(&mut Context) -> rpca_core::Result<Decomposition>,
-) -> Result<Run> {
-    let (meter, mut context) = (Meter::default(), Context::new(seed));
-    let answer = match meter.on(|| method(&mut context)) {
-        Ok(Decomposition { ending: Ending::Diverged, .. }) | Err(rpca_core::Error::Numerical(_)) => bail!(
-            "the method diverged after {} iterations, so nothing is written; try other parameters or `rpca recommend`",
-            context.iterations
-        ),
-        other => other?.into_answer(problem)?,
-    };
-    let cost = meter.cost(problem.bytes(), problem.shape().1);
-    Ok(Run {
-        answer,
-        cost,
-        iterations: context.iterations,
-        params: Params::new(),
-        hints: Hints::default(),
-        cautions: context.cautions,
-    })
 }
