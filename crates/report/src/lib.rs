@@ -4,6 +4,7 @@
 
 mod check;
 mod claims;
+mod column;
 mod dataset;
 mod measure;
 mod notes;

@@ -1,6 +1,7 @@
 //! The sentences and marks that tables and figures share.
 
-use crate::dataset::{Column, Dataset, describe, group};
+use crate::column::{Column, describe, group};
+use crate::dataset::Dataset;
 use crate::text::{counted, spaced};
 use rpca_records::views::{Spread, Statistic};
 use rpca_records::{ParamsSource, Size};
@@ -23,9 +24,10 @@ pub fn size_name(size: Size) -> &'static str {
 
 /// The marks that follow the name of the method of these rows.
 pub fn marks(data: &Dataset, rows: &[usize]) -> String {
+    let distinct = |column| data.column(column).distinct(rows).into_iter();
     let rebuilt =
-        rows.iter().any(|&row| data.facts(row).is_some_and(|facts| facts.fidelity == "reconstruction"));
-    let tuned = rows.iter().any(|&row| data.rows[row].params_source == ParamsSource::Tuned);
+        distinct("method").any(|row| data.facts(row).is_some_and(|facts| facts.fidelity == "reconstruction"));
+    let tuned = distinct("params_source").any(|row| data.rows[row].params_source == ParamsSource::Tuned);
     [(rebuilt, RECONSTRUCTION), (tuned, TUNED)].iter().filter(|(is, _)| *is).map(|(_, mark)| mark).collect()
 }
 

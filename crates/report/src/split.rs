@@ -1,6 +1,7 @@
 //! Finds the columns that a view must also tell rows apart by, so that nothing is pooled unasked.
 
-use crate::dataset::{Column, Columns, Dataset, ORIGIN, group};
+use crate::column::{Column, Columns, ORIGIN, group};
+use crate::dataset::Dataset;
 use std::rc::Rc;
 
 /// What a view already does with the rows.

@@ -33,12 +33,13 @@ impl Success {
 
     pub fn count(&self, data: &Dataset, rows: &[usize]) -> Outcomes {
         let mut outcomes = Outcomes { trials: rows.len(), successes: 0, unanswered: 0 };
-        for row in rows.iter().map(|&row| &data.rows[row]) {
+        let numbers = data.measure(&self.measure.name);
+        for &row in rows {
             let good = |value: f64| self.measure.cost(value) <= self.measure.cost(self.threshold);
-            if row.status.has_answer() {
-                outcomes.successes += usize::from(row.number(&self.measure.name).is_some_and(good));
+            if data.statuses[row].has_answer() {
+                outcomes.successes += usize::from(numbers[row].is_some_and(good));
             } else {
-                outcomes.unanswered += usize::from(row.status != Status::Diverged);
+                outcomes.unanswered += usize::from(data.statuses[row] != Status::Diverged);
             }
         }
         outcomes

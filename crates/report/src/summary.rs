@@ -1,9 +1,10 @@
 //! One measure over the rows of one cell.
 
-use crate::dataset::{Column, Dataset, group};
+use crate::column::{Column, group};
+use crate::dataset::Dataset;
 use crate::statistics;
+use rpca_records::Status;
 use rpca_records::views::{Spread, Statistic};
-use rpca_records::{Row, Status};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -25,13 +26,19 @@ pub struct Tally {
     pub failures: BTreeMap<&'static str, usize>,
 }
 
+/// What a paired test pairs: trials or, in a mean over several cells, those cells.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sample {
+    Seed(u64),
+    Cell(String),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
     pub value: Option<f64>,
     pub interval: Option<(f64, f64)>,
     pub tally: Tally,
-    /// What a paired test pairs: trials by seed or, in a mean over several cells, those cells.
-    pub samples: BTreeMap<String, f64>,
+    pub samples: BTreeMap<Sample, f64>,
     /// The averaged cells that gave a number.
     pub covered: BTreeSet<String>,
 }
@@ -40,11 +47,13 @@ impl Tally {
     /// Counts the rows without an answer and, of the others, those whose `measure` is missing or NaN.
     pub fn new(data: &Dataset, rows: &[usize], measure: Option<&str>) -> Self {
         let measure = measure.filter(|measure| data.has_measure(rows, measure));
+        let numbers = measure.map(|measure| data.measure(measure));
         let mut tally = Self { trials: rows.len(), ..Self::default() };
-        for row in rows.iter().map(|&row| &data.rows[row]) {
-            tally.max_iter += usize::from(row.status == Status::MaxIter);
-            let reason = match measure.map(|measure| row.measures.get(measure)) {
-                _ if !row.status.has_answer() => row.status.name(),
+        for &row in rows {
+            let status = data.statuses[row];
+            tally.max_iter += usize::from(status == Status::MaxIter);
+            let reason = match numbers.as_ref().map(|numbers| numbers[row]) {
+                _ if !status.has_answer() => status.name(),
                 Some(None) => "undefined",
                 Some(Some(value)) if value.is_nan() => "NaN",
                 _ => continue,
@@ -71,8 +80,8 @@ impl Tally {
 impl Recipe<'_> {
     pub fn summarise(&self, data: &Dataset, rows: &[usize]) -> Summary {
         let tally = Tally::new(data, rows, Some(self.measure));
-        let answered: Vec<usize> =
-            rows.iter().copied().filter(|&row| self.of(&data.rows[row]).is_some()).collect();
+        let (numbers, mut answered) = (data.measure(self.measure), data.answered(rows));
+        answered.retain(|&row| numbers[row].is_some_and(|value| !value.is_nan()));
         let Some(value) = self.nested(data, &answered, self.average_over) else {
             return Summary { tally, ..Summary::default() };
         };
@@ -82,7 +91,9 @@ impl Recipe<'_> {
             self.average_over.iter().rev().map(|column| column.text(rows[0])).collect::<Vec<_>>().join("/")
         };
         let (samples, replicates) = if cells.len() > 1 {
-            let samples = cells.iter().filter_map(|rows| Some((name(rows), self.nested(data, rows, &[])?)));
+            let samples = cells
+                .iter()
+                .filter_map(|rows| Some((Sample::Cell(name(rows)), self.nested(data, rows, &[])?)));
             // The spread is that of the whole mean, over the trial numbers that every cell has.
             let mut trials = group(&answered, &data.columns(["trial"]));
             trials.retain(|rows| group(rows, self.average_over).len() == cells.len());
@@ -90,19 +101,16 @@ impl Recipe<'_> {
             (samples.collect(), replicates.collect())
         } else {
             let values = self.values(data, &answered);
-            let seeds = answered.iter().map(|&row| data.rows[row].seed.to_string());
+            let seeds = answered.iter().map(|&row| Sample::Seed(data.rows[row].seed));
             (seeds.zip(values.iter().copied()).collect(), values)
         };
         let interval = statistics::interval(&replicates, value, self.statistic, self.spread);
         Summary { value: Some(value), interval, tally, samples, covered: cells.iter().map(name).collect() }
     }
 
-    fn of(&self, row: &Row) -> Option<f64> {
-        row.number(self.measure).filter(|value| row.status.has_answer() && !value.is_nan())
-    }
-
     fn values(&self, data: &Dataset, rows: &[usize]) -> Vec<f64> {
-        rows.iter().filter_map(|&row| self.of(&data.rows[row])).collect()
+        let numbers = data.measure(self.measure);
+        rows.iter().filter_map(|&row| numbers[row]).collect()
     }
 
     fn nested(&self, data: &Dataset, rows: &[usize], levels: &[Rc<Column>]) -> Option<f64> {

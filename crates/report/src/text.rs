@@ -14,6 +14,15 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// For the middle of a sentence. A symbol or an acronym, as in "L error" or "POD score", keeps its capital.
+pub fn uncapitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    match (letters.next(), letters.clone().next()) {
+        (Some(first), Some(second)) if second.is_lowercase() => first.to_lowercase().chain(letters).collect(),
+        _ => text.into(),
+    }
+}
+
 /// Ends the text with a full stop, unless it is empty or has an ending.
 pub fn sentence(text: &str) -> String {
     let text = text.trim();

@@ -42,7 +42,7 @@ pub fn plots(data: &Dataset) -> Vec<Plot> {
     if !(experiment.plots.is_empty() && experiment.tables.is_empty()) {
         return named_plots(experiment);
     }
-    let rows: Vec<usize> = (0..data.rows.len()).collect();
+    let rows = data.all();
     let Some(accuracy) = ACCURACIES.into_iter().find(|measure| data.has_measure(&rows, measure)) else {
         return Vec::new();
     };

@@ -1,7 +1,8 @@
 //! Measures what a claim speaks of, in every cell that it covers.
 
 use super::{Verdict, statement, unmet_need};
-use crate::dataset::{Column, Columns, Dataset, describe, group, key};
+use crate::column::{Column, Columns, describe, group, key};
+use crate::dataset::Dataset;
 use crate::measure::{Kind, Measure};
 use crate::number;
 use crate::split::{Layout, Split};

@@ -20,7 +20,7 @@ pub use look::Look;
 pub use png::rasterise;
 
 use crate::dataset::Dataset;
-use crate::text::spaced;
+use crate::text::{spaced, uncapitalised};
 use look::Looks;
 use rpca_records::views::{Plot, PlotKind};
 use serde::Serialize;
@@ -63,7 +63,11 @@ pub fn draw_all(data: &Dataset, plots: &[Plot]) -> anyhow::Result<Vec<Figure>> {
                 continue;
             }
         };
-        add("", titled(format!("{} against {}", chart.y.title, chart.x.title.to_lowercase())), chart.draw()?);
+        add(
+            "",
+            titled(format!("{} against {}", chart.y.title, uncapitalised(&chart.x.title))),
+            chart.draw()?,
+        );
     }
     Ok(figures)
 }

@@ -2,7 +2,8 @@
 
 use super::chart::{Chart, Panel, Series};
 use super::look::{Look, Looks};
-use crate::dataset::{Column, Columns, Dataset, describe, group, key};
+use crate::column::{Column, Columns, describe, group, key};
+use crate::dataset::Dataset;
 use crate::notes;
 use crate::split::{Layout, Split};
 use rpca_records::views::Plot;

@@ -2,10 +2,12 @@
 
 use super::lines::Lines;
 use super::{Entry, TableColumn};
-use crate::dataset::{Dataset, group};
+use crate::column::group;
+use crate::dataset::Dataset;
 use crate::measure::{Kind, Measure};
 use crate::notes::{self, MAX_ITER_MARK};
 use crate::text::{counted, spaced};
+use rpca_records::Row;
 use rpca_records::views::{Spread, Table};
 
 pub fn notes(
@@ -64,17 +66,13 @@ pub fn notes(
         notes.push("A figure with failed or missing trials is that of the others, and is not ranked.".into());
     }
     let shows = |kind| measures.iter().any(|measure| measure.kind == kind);
-    match Vec::from_iter(data.conditions(&rows, Kind::Time))[..] {
-        _ if !shows(Kind::Time) => {}
-        [] => {}
-        [(threads, jobs, _)] => notes.push(format!(
-            "Timed on {}, {} at a time.",
-            counted(threads, "thread"),
-            counted(jobs, "trial")
-        )),
-        _ => notes.push(
-            "Threads, jobs or machines differ; times are ranked only among rows alike in all three.".into(),
-        ),
+    if let Some(&timed) = data.answered(&rows).first().filter(|_| shows(Kind::Time)) {
+        let Row { threads, jobs, .. } = data.rows[timed];
+        notes.push(if data.conditions(&rows, Kind::Time).len() > 1 {
+            "Threads, jobs or machines differ; times are ranked only among rows alike in all three.".into()
+        } else {
+            format!("Timed on {}, {} at a time.", counted(threads, "thread"), counted(jobs, "trial"))
+        });
     }
     if shows(Kind::Bytes) && data.conditions(&rows, Kind::Bytes).len() > 1 {
         notes.push("Memory is counted allocations for some methods and resident size for others, which are ranked apart.".into());

@@ -2,7 +2,8 @@
 
 use super::lines::Lines;
 use super::{Content, Entry, TableColumn};
-use crate::dataset::{Dataset, group};
+use crate::column::group;
+use crate::dataset::Dataset;
 use crate::measure::Measure;
 use crate::notes::MAX_ITER_MARK;
 use crate::statistics;

@@ -1,7 +1,8 @@
 //! The lines of a table, and the columns that describe them.
 
 use super::{Content, Entry, TableColumn};
-use crate::dataset::{Column, Columns, Dataset, group, key};
+use crate::column::{Column, Columns, group, key};
+use crate::dataset::Dataset;
 use crate::measure::{Kind, Measure};
 use crate::split::{Layout, Split, problem_side};
 use crate::summary::Recipe;
@@ -9,7 +10,6 @@ use crate::text::spaced;
 use crate::{notes, number};
 use rpca_records::views::{Fact, Spread, Table};
 use rpca_records::{Cell, MethodFacts};
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 pub struct Lines {
@@ -118,25 +118,22 @@ impl Lines {
 
     /// What each line's method was told: with the value, unless that varies along the line.
     pub fn hint_column(&self, data: &Dataset) -> Option<TableColumn> {
+        let hints = data.columns(data.dimensions.iter().filter(|name| name.starts_with("hints.")));
         let told = |rows: &[usize]| {
-            let names: BTreeSet<&String> = rows.iter().flat_map(|&row| data.rows[row].hints.keys()).collect();
-            let hint = |name: &&String| {
-                let column = data.column(&format!("hints.{name}"));
+            let hint = |column: &Rc<Column>| {
+                let name = spaced(&column.name["hints.".len()..]);
                 match column.number(rows[0]) {
-                    Some(value) if !column.varies(rows) => {
-                        format!("{} {}", spaced(name), number::short(value, 4))
-                    }
-                    _ => spaced(name),
+                    Some(value) if !column.varies(rows) => format!("{name} {}", number::short(value, 4)),
+                    _ => name,
                 }
             };
-            Entry::text(if names.is_empty() {
-                "–".into()
-            } else {
-                names.iter().map(hint).collect::<Vec<_>>().join(", ")
-            })
+            let given = hints.iter().filter(|column| rows.iter().any(|&row| column.cell(row).is_some()));
+            let mut given: Vec<String> = given.map(hint).collect();
+            given.sort();
+            Entry::text(if given.is_empty() { "–".into() } else { given.join(", ") })
         };
-        let any = self.rows.iter().flatten().any(|&row| !data.rows[row].hints.is_empty());
-        any.then(|| self.column("hints", "Told".into(), Content::Text, told))
+        let column = self.column("hints", "Told".into(), Content::Text, told);
+        column.entries.iter().any(|entry| entry.text != "–").then_some(column)
     }
 
     fn column(
