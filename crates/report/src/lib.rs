@@ -22,13 +22,13 @@ mod views;
 
 pub use check::{ViewError, check_views};
 pub use claims::{Judgement, Verdict};
-pub use measure::Measure;
-pub use measure::{Better, Kind};
+pub use measure::{Better, Kind, Measure};
 pub use number::significant;
+pub use output::{Files, hash};
+pub use page::{Attachments, PAGE, templates};
 pub use plot::{AxisSpec, Chart, Look, Panel, Point, Series, Style};
 pub use statistics::{centre, deviation, mean};
-pub use text::formula_pieces;
-pub use text::{counted, markdown, printable};
+pub use text::{counted, markdown, printable, uncapitalised};
 
 use claims::listing::Listing;
 use dataset::Dataset;
@@ -41,12 +41,29 @@ pub struct Options {
     pub png: bool,
 }
 
-/// Writes the tables, figures, claims and `index.html` into `folder`, and returns the text for a terminal.
+pub struct Report {
+    /// The tables, figures, claims and `index.html`.
+    pub files: Files,
+    /// One for each claim, or for each figure of a claim that has `values`.
+    pub judgements: Vec<Judgement>,
+    pub terminal: String,
+}
+
+/// Writes the report into `folder`, and returns the text for a terminal.
 pub fn write_report(results: &Results, folder: &Path, options: &Options) -> anyhow::Result<String> {
+    let report = draw_report(results, &Attachments::in_folder(folder), options)?;
+    output::write(folder, &report.files)?;
+    Ok(report.terminal)
+}
+
+pub fn draw_report(
+    results: &Results,
+    attachments: &Attachments,
+    options: &Options,
+) -> anyhow::Result<Report> {
     check::check_shapes(&results.manifest.experiment)?;
     let data = Dataset::new(results);
-    let mut files = output::Files::new();
-    let mut terminal = Vec::new();
+    let (mut files, mut terminal) = (Files::new(), Vec::new());
 
     let tables: Vec<_> = views::tables(&data).iter().map(|view| table::build(&data, view)).collect();
     for table in &tables {
@@ -64,19 +81,14 @@ pub fn write_report(results: &Results, folder: &Path, options: &Options) -> anyh
         }
     }
 
-    let listing = Listing::new(&data);
+    let judgements = claims::judge(&data);
+    let listing = Listing::new(&data, &judgements);
     if !listing.claims.is_empty() {
         files.insert(output::CLAIMS_MARKDOWN.into(), listing.markdown().into());
         files.insert(output::CLAIMS_CSV.into(), listing.csv()?);
         terminal.push(listing.terminal());
     }
 
-    files.insert(output::PAGE.into(), page::render(&data, folder, &tables, &figures, &listing)?.into());
-    output::write(folder, &files)?;
-    Ok(terminal.join("\n"))
-}
-
-/// One verdict for each claim, or for each figure of a claim that has `values`.
-pub fn judge_claims(results: &Results) -> Vec<Judgement> {
-    claims::judge(&Dataset::new(results))
+    files.insert(PAGE.into(), page::render(&data, attachments, &tables, &figures, &listing)?.into());
+    Ok(Report { files, judgements, terminal: terminal.join("\n") })
 }

@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-pub const PAGE: &str = "index.html";
 pub const CLAIMS_MARKDOWN: &str = "claims.md";
 pub const CLAIMS_CSV: &str = "claims.csv";
 /// Lists the files of the last report, each with a hash of its contents.
@@ -58,6 +57,7 @@ fn contents(path: &Path) -> Option<Vec<u8>> {
     path.symlink_metadata().ok().filter(fs::Metadata::is_file).and_then(|_| fs::read(path).ok())
 }
 
-fn hash(bytes: &[u8]) -> String {
+/// As an inventory records it.
+pub fn hash(bytes: &[u8]) -> String {
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytes))
 }

@@ -31,6 +31,10 @@ impl Success {
         self.measure.name == refinement.measure && self.threshold == refinement.at_most
     }
 
+    pub fn is_measured(&self, data: &Dataset, rows: &[usize]) -> bool {
+        data.has_measure(rows, &self.measure.name)
+    }
+
     pub fn count(&self, data: &Dataset, rows: &[usize]) -> Outcomes {
         let mut outcomes = Outcomes { trials: rows.len(), successes: 0, unanswered: 0 };
         let numbers = data.measure(&self.measure.name);

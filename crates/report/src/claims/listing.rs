@@ -31,16 +31,23 @@ pub fn source(claim: &Claim) -> String {
     marks.into_iter().filter(|mark| mark.0).fold(claim.source.clone(), |text, mark| text + mark.1)
 }
 
-impl Listing {
-    pub fn new(data: &Dataset) -> Self {
-        let judgements = super::judge(data);
+/// Published claims are counted apart from our own.
+fn tally(claims: &[Claim], judgements: &[Judgement]) -> String {
+    let counts = |ours: bool| {
+        let theirs = judgements.iter().filter(|judgement| claims[judgement.claim].ours == ours);
         let count = |verdict: Verdict| {
-            format!(
-                "{} {}",
-                judgements.iter().filter(|judgement| judgement.verdict == verdict).count(),
-                verdict.name()
-            )
+            let count = theirs.clone().filter(|judgement| judgement.verdict == verdict).count();
+            format!("{count} {}", verdict.name())
         };
+        theirs.clone().next()?;
+        Some([Verdict::Reproduced, Verdict::NotReproduced, Verdict::NotRun].map(count).join(", "))
+    };
+    let own = counts(true).map(|counts| format!("Our own, not published: {counts}"));
+    Vec::from_iter(counts(false).into_iter().chain(own)).join(". ")
+}
+
+impl Listing {
+    pub fn new(data: &Dataset, judgements: &[Judgement]) -> Self {
         let listed = |(index, claim): (usize, &Claim)| {
             let quantity = Quantity::new(data, claim).describe();
             Listed {
@@ -53,7 +60,7 @@ impl Listing {
         };
         Self {
             claims: data.manifest.experiment.claims.iter().enumerate().map(listed).collect(),
-            tally: [Verdict::Reproduced, Verdict::NotReproduced, Verdict::NotRun].map(count).join(", "),
+            tally: tally(&data.manifest.experiment.claims, judgements),
         }
     }
 

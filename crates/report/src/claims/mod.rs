@@ -1,6 +1,10 @@
 //! Verdicts on what sources report.
 
+mod boundary;
+mod case;
+mod finding;
 pub mod listing;
+mod matching;
 mod quantity;
 pub mod statement;
 
@@ -8,7 +12,8 @@ use crate::check;
 use crate::dataset::Dataset;
 use crate::notes::size_name;
 use crate::text::joined;
-use quantity::{Case, Quantity};
+use finding::Finding;
+use quantity::Quantity;
 use rpca_records::views::Claim;
 use serde::Serialize;
 use statement::{Figure, Statement};
@@ -50,17 +55,6 @@ pub struct Judgement {
     pub remark: String,
 }
 
-/// The verdict on one cell.
-struct Finding {
-    verdict: Verdict,
-    ours: String,
-    value: Option<f64>,
-    /// How far the value is from failing; negative if it does.
-    margin: f64,
-    cell: String,
-    remark: String,
-}
-
 pub(crate) fn judge(data: &Dataset) -> Vec<Judgement> {
     let mut judgements = Vec::new();
     for (index, claim) in data.manifest.experiment.claims.iter().enumerate() {
@@ -68,8 +62,10 @@ pub(crate) fn judge(data: &Dataset) -> Vec<Judgement> {
         let quantity = Quantity::new(data, claim);
         for figure in statement::figures(claim) {
             let findings = match &figure.statement {
-                Statement::Within { low, high, .. } => bounded(&quantity, &figure, *low, *high),
-                Statement::Order(tiers) => ordered(&quantity, &figure, tiers),
+                Statement::Within(bounds) => finding::bounded(&quantity, &figure.filter, bounds),
+                Statement::Order(tiers) => {
+                    finding::ordered(&quantity, &figure.filter, tiers, statement::higher_is_better(claim))
+                }
             };
             let mut judgement = conclude(index, &quantity, &figure, findings);
             if let Some(fault) = &fault {
@@ -109,70 +105,18 @@ fn conclude(claim: usize, quantity: &Quantity, figure: &Figure, findings: Vec<Fi
         remark: "no such rows".into(),
     };
     let cells = findings.len();
-    let holding = findings.iter().filter(|finding| finding.verdict == Verdict::Reproduced).count();
+    let count = |verdict| findings.iter().filter(|finding| finding.verdict == verdict).count();
+    let (holding, open) = (count(Verdict::Reproduced), count(Verdict::NotRun));
     let worst =
         findings.into_iter().min_by(|a, b| b.verdict.cmp(&a.verdict).then(a.margin.total_cmp(&b.margin)));
     if let Some(Finding { verdict, ours, value, cell, remark, .. }) = worst {
-        let count = if cells > 1 {
-            format!("holds in {holding} of {cells} cells; the worst is {cell}")
-        } else {
-            String::new()
+        let count = match open {
+            _ if cells == 1 => String::new(),
+            0 => format!("holds in {holding} of {cells} cells; the worst is {cell}"),
+            _ if open == cells => format!("undecided in {cells} cells; shown is {cell}"),
+            _ => format!("holds in {holding} of {cells} cells, with {open} undecided; the worst is {cell}"),
         };
         judgement = Judgement { ours, value, verdict, remark: joined(&[&count, &remark], "; "), ..judgement };
     }
     judgement
-}
-
-fn bounded(quantity: &Quantity, figure: &Figure, low: f64, high: f64) -> Vec<Finding> {
-    let finding = |case: Case| {
-        let verdict = case.obstacle.unwrap_or(if low <= case.low && case.high <= high {
-            Verdict::Reproduced
-        } else if case.high < low || high < case.low || case.low.is_nan() {
-            Verdict::NotReproduced
-        } else {
-            Verdict::NotRun
-        });
-        let margin = case.value.map_or(f64::NEG_INFINITY, |value| (value - low).min(high - value));
-        Finding {
-            verdict,
-            margin,
-            ours: quantity.format(&case),
-            value: case.value,
-            cell: case.cell,
-            remark: case.remark,
-        }
-    };
-    quantity.cases(&figure.filter).into_iter().map(finding).collect()
-}
-
-fn ordered(quantity: &Quantity, figure: &Figure, tiers: &[Vec<serde_json::Value>]) -> Vec<Finding> {
-    let members: Vec<_> = tiers
-        .iter()
-        .enumerate()
-        .flat_map(|(tier, names)| names.iter().map(move |name| (tier, name)))
-        .collect();
-    let finding = |cases: Vec<Case>| {
-        let mut verdict = Verdict::Reproduced;
-        for ((tier, _), better) in members.iter().zip(&cases) {
-            for (_, worse) in members.iter().zip(&cases).filter(|((other, _), _)| other > tier) {
-                let obstacle = better.obstacle.max(worse.obstacle);
-                verdict = verdict.max(obstacle.unwrap_or_else(|| quantity.beats(better, worse)));
-            }
-        }
-        let named = |show: &dyn Fn(&Case) -> String, separator| {
-            let shown =
-                members.iter().zip(&cases).map(|((_, name), case)| (statement::plain(name), show(case)));
-            let parts = shown
-                .filter(|(_, text)| !text.is_empty())
-                .map(|(name, text)| format!("{name}{separator}{text}"));
-            parts.collect::<Vec<_>>().join("; ")
-        };
-        let cell =
-            cases.iter().map(|case| &case.cell).max_by_key(|cell| cell.len()).cloned().unwrap_or_default();
-        let (ours, remark) =
-            (named(&|case| quantity.format(case), " "), named(&|case| case.remark.clone(), ": "));
-        Finding { verdict, ours, value: None, margin: 0.0, cell, remark }
-    };
-    let names: Vec<_> = members.iter().map(|&(_, name)| name).collect();
-    quantity.contests(&figure.filter, &names).into_iter().map(finding).collect()
 }

@@ -7,9 +7,6 @@ use rpca_records::views::Claim;
 use rpca_records::{Cell, Condition, Filter};
 use serde_json::Value;
 
-/// So that 0.29 is within 0.05 of 0.34, as it is on paper.
-const ROUNDING: f64 = 1e-12;
-
 pub struct Figure {
     pub filter: Filter,
     /// The filter in words.
@@ -18,17 +15,25 @@ pub struct Figure {
 }
 
 pub enum Statement {
-    /// The quantity lies between `low` and `high`. A bound has no `value`.
-    Within { low: f64, high: f64, value: Option<(f64, Tolerance)> },
+    Within(Bounds),
     /// Tiers, best first.
     Order(Vec<Vec<Value>>),
 }
 
-#[derive(Clone, Copy)]
-pub struct Tolerance {
+/// The quantity lies between `low` and `high`.
+pub struct Bounds {
+    pub low: f64,
+    pub high: f64,
+    /// The figure that they surround, if they were not given outright.
+    pub value: Option<f64>,
     within: Option<f64>,
     factor: Option<f64>,
     or_better: bool,
+}
+
+/// By more than rounding, so that 0.29 is within 0.05 of 0.34, and 0.3/0.2 is at least 1.5, as on paper.
+pub fn exceeds(a: f64, b: f64) -> bool {
+    a > b && a - b >= 1e-12 * a.abs().min(b.abs())
 }
 
 pub fn figures(claim: &Claim) -> Vec<Figure> {
@@ -44,18 +49,14 @@ pub fn figures(claim: &Claim) -> Vec<Figure> {
                     Condition::OneOf([key.into()].into_iter().chain(number).collect()),
                 );
             }
-            figure(filter, near(claim, value))
+            figure(filter, Statement::Within(Bounds::new(claim, Some(value))))
         };
         return values.flatten().into_iter().map(keyed).collect();
     }
-    let statement = match claim.value {
-        Some(value) => near(claim, value),
-        None if !claim.order.is_empty() => Statement::Order(tiers(claim)),
-        None => Statement::Within {
-            low: claim.at_least.unwrap_or(f64::NEG_INFINITY),
-            high: claim.at_most.unwrap_or(f64::INFINITY),
-            value: None,
-        },
+    let statement = if claim.order.is_empty() {
+        Statement::Within(Bounds::new(claim, claim.value))
+    } else {
+        Statement::Order(tiers(claim))
     };
     vec![figure(claim.filter.clone(), statement)]
 }
@@ -87,13 +88,13 @@ pub fn describe(filter: &Filter) -> String {
                     format!("{name} = {values}")
                 }
             }
-            Condition::Between { min, max } => format!("{name} {}", bounds(*min, *max, number::exact)),
+            Condition::Between { min, max } => format!("{name} {}", range(*min, *max, number::exact)),
         }
     };
     filter.0.iter().map(condition).collect::<Vec<_>>().join(", ")
 }
 
-fn bounds(low: Option<f64>, high: Option<f64>, format: impl Fn(f64) -> String) -> String {
+fn range(low: Option<f64>, high: Option<f64>, format: impl Fn(f64) -> String) -> String {
     match (low.map(&format), high.map(&format)) {
         (Some(low), Some(high)) => format!("{low} to {high}"),
         (Some(low), None) => format!("≥ {low}"),
@@ -102,18 +103,40 @@ fn bounds(low: Option<f64>, high: Option<f64>, format: impl Fn(f64) -> String) -
     }
 }
 
-fn near(claim: &Claim, value: f64) -> Statement {
-    let (within, factor) = (claim.within.unwrap_or(0.0), claim.factor.unwrap_or(1.0));
-    let slack = within + ROUNDING * (value.abs() + within);
-    let mut low = (value / factor).min(value * factor) - slack;
-    let mut high = (value / factor).max(value * factor) + slack;
-    match (claim.or_better, higher_is_better(claim)) {
-        (true, true) => high = f64::INFINITY,
-        (true, false) => low = f64::NEG_INFINITY,
-        (false, _) => {}
+impl Bounds {
+    fn new(claim: &Claim, value: Option<f64>) -> Self {
+        let Claim { within, factor, or_better, .. } = *claim;
+        let (mut low, mut high) = match (value, within.unwrap_or(0.0), factor.unwrap_or(1.0)) {
+            (Some(value), within, factor) => {
+                let (a, b) = (value / factor, value * factor);
+                (a.min(b) - within, a.max(b) + within)
+            }
+            _ => (claim.at_least.unwrap_or(f64::NEG_INFINITY), claim.at_most.unwrap_or(f64::INFINITY)),
+        };
+        match (or_better, higher_is_better(claim)) {
+            (true, true) => high = f64::INFINITY,
+            (true, false) => low = f64::NEG_INFINITY,
+            (false, _) => {}
+        }
+        Self { low, high, value, within, factor, or_better }
     }
-    let tolerance = Tolerance { within: claim.within, factor: claim.factor, or_better: claim.or_better };
-    Statement::Within { low, high, value: Some((value, tolerance)) }
+
+    pub fn hold(&self, value: f64) -> bool {
+        !(value.is_nan() || exceeds(self.low, value) || exceeds(value, self.high))
+    }
+
+    /// The smallest figure that the source itself gives.
+    pub fn least_named(&self) -> f64 {
+        self.value.unwrap_or(if self.low.is_finite() { self.low } else { self.high })
+    }
+
+    /// How far inside them a value is: by ratio if the tolerance is a factor.
+    pub fn margin(&self, value: f64) -> f64 {
+        let by_ratio = self.factor.is_some() && self.least_named() > 0.0;
+        let [low, value, high] =
+            [self.low, value, self.high].map(|x| if by_ratio { x.max(0.0).ln() } else { x });
+        (value - low).min(high - value)
+    }
 }
 
 impl Statement {
@@ -123,16 +146,16 @@ impl Statement {
                 let tier = |names: &Vec<Value>| names.iter().map(plain).collect::<Vec<_>>().join(" and ");
                 tiers.iter().map(tier).collect::<Vec<_>>().join(", then ")
             }
-            Self::Within { low, high, value: None } => {
-                bounds(low.is_finite().then_some(*low), high.is_finite().then_some(*high), format)
+            Self::Within(Bounds { low, high, value: None, .. }) => {
+                range(low.is_finite().then_some(*low), high.is_finite().then_some(*high), format)
             }
-            Self::Within { value: Some((value, tolerance)), .. } => {
-                let margin = match (tolerance.within, tolerance.factor) {
+            Self::Within(Bounds { value: Some(value), within, factor, or_better, .. }) => {
+                let margin = match (*within, *factor) {
                     (_, Some(factor)) => format!(" within a factor of {}", number::exact(factor)),
                     (Some(within), _) if within > 0.0 => format!(" ± {}", format(within)),
                     _ => String::new(),
                 };
-                format!("{}{margin}{}", format(*value), if tolerance.or_better { " or better" } else { "" })
+                format!("{}{margin}{}", format(*value), if *or_better { " or better" } else { "" })
             }
         }
     }

@@ -6,8 +6,6 @@ use rpca_records::views::Scale;
 
 /// The share of an axis that each margin takes.
 const MARGIN: f64 = 0.075;
-/// The share of the scale that is left clear at each end.
-const PADDING: f64 = 0.045;
 /// Beyond this, differences of values would overflow.
 const HUGE: f64 = 1e300;
 
@@ -25,6 +23,17 @@ impl AxisSpec {
     pub fn of_measure(measure: &Measure, label: &Option<String>, scale: Option<Scale>) -> Self {
         let scale = scale.or((measure.kind == Kind::Score).then_some(Scale::Linear));
         Self { title: label.clone().unwrap_or_else(|| measure.heading()), scale, categories: Vec::new() }
+    }
+
+    /// Of a setting whose values are `numbers`, ascending, or else `names`.
+    pub fn of_sweep(
+        title: String,
+        numbers: Option<&[f64]>,
+        names: impl Iterator<Item = String>,
+        scale: Option<Scale>,
+    ) -> Self {
+        let categories = names.filter(|_| numbers.is_none()).collect();
+        Self { title, scale: scale.or(numbers.map(sweep_scale)), categories }
     }
 }
 
@@ -52,8 +61,8 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// The scale holds `values`, and `extras` where it can.
-    pub fn new(spec: &AxisSpec, values: &[f64], extras: &[f64]) -> Self {
+    /// The scale holds `values`, and `extras` where it can, with a share of `padding` beyond each end.
+    pub fn new(spec: &AxisSpec, values: &[f64], extras: &[f64], padding: f64) -> Self {
         let finite = || values.iter().copied().filter(|value| value.is_finite());
         let (least, most) = ends(finite().filter(|&value| value > 0.0));
         let spans_decades = most >= 50.0 * least && finite().all(|value| value >= 0.0);
@@ -67,7 +76,7 @@ impl Axis {
             (low, high) => {
                 let flat = high - low <= 1e-6 * high.abs().max(if log { 1e3 } else { 1e-290 });
                 let room = if !flat {
-                    PADDING * (high - low)
+                    padding * (high - low)
                 } else if log || high == 0.0 {
                     0.5
                 } else {
@@ -147,7 +156,7 @@ impl Axis {
 }
 
 /// Logarithmic for a setting whose values are spaced more evenly by ratio than by difference.
-pub fn sweep_scale(ascending: &[f64]) -> Scale {
+fn sweep_scale(ascending: &[f64]) -> Scale {
     let positive: Vec<f64> = ascending.iter().copied().filter(|&value| value > 0.0).collect();
     let widest_step = |log: bool| {
         let (low, high) = ends(positive.iter().map(|&value| transform(value, log)));
@@ -195,7 +204,7 @@ fn log_ticks((low, high): (f64, f64)) -> (Vec<(f64, String)>, Vec<f64>) {
     } else {
         Vec::new()
     };
-    let major = if high - low < 0.8 {
+    let major = if high - low < 0.9 {
         linear_ticks((10f64.powf(low), 10f64.powf(high)), false)
     } else if high - low < 2.4 {
         at_digits(&[1.0, 2.0, 5.0]).into_iter().map(|value| (value, tick_label(value))).collect()

@@ -139,6 +139,18 @@ impl Rect {
         (self.left + x * self.width, self.top + (1.0 - y) * self.height)
     }
 
+    /// 0 for a point inside.
+    pub fn distance(&self, (x, y): Xy) -> f64 {
+        (x - x.clamp(self.left, self.left + self.width)).hypot(y - y.clamp(self.top, self.top + self.height))
+    }
+
+    /// Whether a level or upright line runs through it.
+    pub fn meets(&self, [a, b]: [Xy; 2]) -> bool {
+        let overlaps =
+            |a: f64, b: f64, start: f64, length: f64| a.min(b) < start + length && start < a.max(b);
+        overlaps(a.0, b.0, self.left, self.width) && overlaps(a.1, b.1, self.top, self.height)
+    }
+
     pub fn corners(&self) -> [Xy; 4] {
         [self.at(0.0, 0.0), self.at(1.0, 0.0), self.at(1.0, 1.0), self.at(0.0, 1.0)]
     }

@@ -1,6 +1,6 @@
 //! A measure against any column.
 
-use super::axis::{AxisSpec, sweep_scale};
+use super::axis::AxisSpec;
 use super::chart::{Chart, Point, Series, Style};
 use super::look::Looks;
 use super::panels::Panels;
@@ -60,15 +60,9 @@ pub fn chart(data: &Dataset, plot: &Plot, rows: &[usize], looks: &Looks) -> Char
     if rows.iter().any(|&row| x.cell(row).is_none()) {
         chart.notes.insert(1, format!("A method that has no {} is drawn level.", x.title().to_lowercase()));
     }
-    chart.x = AxisSpec {
-        title: plot.x_label.clone().unwrap_or_else(|| x.title()),
-        scale: plot.x_scale.or(numbers.as_deref().map(sweep_scale)),
-        categories: if numbers.is_some() {
-            Vec::new()
-        } else {
-            values.iter().map(|&row| x.text(row)).collect()
-        },
-    };
+    let title = plot.x_label.clone().unwrap_or_else(|| x.title());
+    chart.x =
+        AxisSpec::of_sweep(title, numbers.as_deref(), values.iter().map(|&row| x.text(row)), plot.x_scale);
     chart.y = AxisSpec::of_measure(&measure, &plot.y_label, plot.y_scale);
     chart
 }

@@ -7,8 +7,10 @@ use std::collections::HashMap;
 use std::f64::consts::TAU;
 
 /// From the palettes of Okabe and Ito and of Paul Tol, both made for colour-blind readers.
-const COLOURS: [u32; 10] =
-    [0x0072B2, 0xD55E00, 0x009E73, 0x000000, 0xCC79A7, 0x332288, 0xE69F00, 0x56B4E9, 0x882255, 0x999933];
+const COLOURS: [u32; 13] = [
+    0x0072B2, 0xD55E00, 0x009E73, 0x000000, 0xCC79A7, 0x332288, 0xE69F00, 0x56B4E9, 0x882255, 0x999933,
+    0x888888, 0x663333, 0xEE3377,
+];
 const DASHES: [Dash; 3] = [None, Some((6.0, 3.0)), Some((2.0, 2.0))];
 /// Corners, the turn of the first from straight up, the radius, and the share of it that every second corner has.
 const SHAPES: [(usize, f64, f64, f64); 7] = [
@@ -23,14 +25,14 @@ const SHAPES: [(usize, f64, f64, f64); 7] = [
 /// The three counts share no factor, so this many looks all differ.
 const LOOKS: usize = COLOURS.len() * DASHES.len() * SHAPES.len();
 
-/// These methods have the same look in every experiment. Ten in a row differ in colour, and those that are
-/// usually compared are placed so that their colours clash as little as they can.
-const ROSTER: &str = "pcp altproj rpca-gd pca modified-pcp norst grasta orpca norst-offline simple-reprocs \
-    reprocs prost roseta apsm stable-pcp accaltproj scaledgd ircur no-rmc godec \
-    rsl modified-reprocs norst-miss incpcp incremental-li incremental-skocaj tf-orpca omw-rpca proximal unfolded \
-    outlier-pursuit mdr hr-pca lrpca reaper gms tyler spherical-pca fms coherence-pursuit \
-    r-sgd r-inc r-md online-pca xu-yuille prmf 2prpca 3td gosus decolor \
-    srpca mscl lobster subsense pawcs auto auto-video";
+/// These methods have the same look in every experiment. Each line has every colour once, and holds methods
+/// that are usually compared.
+const ROSTER: &str = "\
+    pcp altproj rpca-gd pca stable-pcp accaltproj scaledgd ircur no-rmc godec rsl proximal auto \
+    reprocs prost roseta apsm modified-pcp norst grasta orpca norst-offline simple-reprocs incpcp modified-reprocs auto-video \
+    tf-orpca omw-rpca norst-miss lrpca unfolded prmf 2prpca 3td gosus decolor incremental-li incremental-skocaj srpca \
+    outlier-pursuit mdr hr-pca r-sgd reaper gms tyler spherical-pca fms coherence-pursuit r-md online-pca r-inc \
+    lobster subsense pawcs mscl xu-yuille";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Look(usize);
@@ -70,11 +72,12 @@ pub struct Looks(HashMap<String, Look>);
 
 impl Looks {
     pub fn new(data: &Dataset) -> Self {
-        let all: Vec<usize> = (0..data.rows.len()).collect();
-        let entries = data.column("label").distinct(&all).into_iter().map(|row| &data.rows[row]);
+        let labelled = data.column("label").distinct(&data.all());
+        let mut entries: Vec<_> = labelled.into_iter().map(|row| &data.rows[row]).collect();
+        entries.sort_by_key(|row| !row.label.eq_ignore_ascii_case(&row.method));
         let mut taken = Vec::new();
         let mut looks = HashMap::new();
-        // A method's first label gets its look. Further labels, and other methods, get what is left.
+        // A method's own name, or else its first label, gets its look. The others get what is left.
         let mut others = Vec::new();
         for row in entries {
             match ROSTER.split_whitespace().position(|name| name == row.method).map(Look) {

@@ -64,7 +64,7 @@ impl Frame<'_, '_> {
         guide(self.canvas, &points.iter().map(|&(x, y)| self.at(x, y)).collect::<Vec<_>>())
     }
 
-    pub fn spread(&self, series: &Series, look: Look) -> Result<()> {
+    pub fn spread(&self, series: &Series, look: Look, opacity: f64) -> Result<()> {
         let place = |axis: &Axis, end: f64, centre: f64| {
             if end == centre { axis.place(end) } else { axis.place_on_scale(end) }
         };
@@ -77,7 +77,7 @@ impl Frame<'_, '_> {
             if series.style == Style::Line && run.len() > 1 {
                 let lower = run.iter().map(|point| upright(point)[0]);
                 let band: Vec<Xy> = lower.chain(run.iter().rev().map(|point| upright(point)[1])).collect();
-                self.canvas.fill(&band, look.colour().mix(0.14))?;
+                self.canvas.fill(&band, look.colour().mix(opacity))?;
                 continue;
             }
             for point in run {

@@ -3,10 +3,11 @@
 mod axis;
 mod canvas;
 mod chart;
+mod coincidence;
 mod curve;
-mod heat_map;
 mod look;
 mod marks;
+mod names;
 mod panels;
 mod pareto;
 mod phase;
@@ -54,7 +55,7 @@ pub fn draw_all(data: &Dataset, plots: &[Plot]) -> anyhow::Result<Vec<Figure>> {
                 let phase = phase::Phase::new(data, plot, &rows, &looks);
                 let [x, y] = [&phase.x, &phase.y].map(|axis| spaced(&axis.column.name));
                 let title = titled(format!("Success by {x} and {y}"));
-                add("", title.clone(), heat_map::draw(&phase)?);
+                add("", title.clone(), phase::heat_map(&phase)?);
                 add(
                     BOUNDARIES,
                     format!("{}: the 50% boundaries", title.trim_end_matches('.')),

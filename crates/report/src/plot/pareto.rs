@@ -52,7 +52,7 @@ pub fn chart(data: &Dataset, plot: &Plot, rows: &[usize], looks: &Looks) -> Char
     if comparable.contains(&false) {
         chart.notes.insert(1, "No front is drawn where the costs were measured in different ways.".into());
     }
-    chart.guide_name = "Pareto front";
+    (chart.guide_name, chart.named) = ("Pareto front", true);
     chart.x =
         AxisSpec::of_measure(&x, &plot.x_label, plot.x_scale.or(x.is_multiplicative().then_some(Scale::Log)));
     chart.y = AxisSpec::of_measure(&y, &plot.y_label, plot.y_scale);

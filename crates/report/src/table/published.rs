@@ -2,7 +2,7 @@
 
 use super::Entry;
 use super::compare::Measured;
-use crate::claims::statement::{self, Statement};
+use crate::claims::statement::{self, Bounds, Statement};
 use crate::claims::{listing, out_of_scope, unmet_need};
 use crate::column::Column;
 use crate::dataset::Dataset;
@@ -40,7 +40,7 @@ impl<'a> Published<'a> {
             .filter(|claim| wanted && !claim.ours && claim.relative_to.is_none() && claim.largest.is_none())
         {
             for statement::Figure { filter, statement, .. } in statement::figures(claim) {
-                let Statement::Within { value: Some((value, _)), .. } = statement else { continue };
+                let Statement::Within(Bounds { value: Some(value), .. }) = statement else { continue };
                 let enough =
                     claim.needs.is_empty() || unmet_need(data, claim, &data.select(&filter)).is_none();
                 let comparable = enough && out_of_scope(data, claim).is_none();

@@ -1,8 +1,13 @@
-use crate::fixture::{fail, plain, results, trials};
+use crate::fixture::{Report, fail, plain, results, trials};
 use rpca_records::{Results, Row, Size, Status};
 use rpca_report::Verdict::{self, NotReproduced, NotRun, Reproduced};
-use rpca_report::judge_claims;
+use rpca_report::{Attachments, Judgement, Options, draw_report};
 use serde_json::json;
+
+fn judge_claims(results: &Results) -> Vec<Judgement> {
+    let attachments = Attachments::in_folder(tempfile::tempdir().unwrap().path());
+    draw_report(results, &attachments, &Options::default()).unwrap().judgements
+}
 
 fn claimed(keys: &str, rows: &[Vec<Row>]) -> Results {
     results(&format!("[[claim]]\nsource = 'A paper'\n{keys}"), rows.to_vec())
@@ -163,4 +168,69 @@ fn times_on_unlike_threads_decide_nothing() {
             ("measure = 'seconds'\norder = ['A', 'C']", &[NotRun]),
         ],
     );
+}
+
+#[test]
+fn memory_counted_in_unlike_ways_decides_nothing() {
+    let mut rows = [plain("A", &[1.0]), plain("B", &[1.0]), plain("C", &[1.0])];
+    for (rows, (bytes, memory)) in
+        rows.iter_mut().zip([(1.0, "allocated"), (2.0, "allocated"), (2.0, "resident")])
+    {
+        rows[0].measures.insert("peak_bytes".into(), bytes);
+        rows[0].memory = memory.into();
+    }
+    let order = |worse: &str| format!("measure = 'peak_bytes'\norder = ['A', '{worse}']");
+    assert_verdicts(&rows, &[(&order("B"), &[Reproduced]), (&order("C"), &[NotRun])]);
+}
+
+/// One trial for each of 0.1, 0.2, 0.3 and 0.4, of which the first `successes` succeed.
+fn line(label: &str, rank: u32, successes: usize) -> Vec<Row> {
+    let cell =
+        |(step, rho)| trials(label, json!({ "rank": rank, "rho": rho }), &[f64::from(step >= successes)]);
+    [0.1, 0.2, 0.3, 0.4].into_iter().enumerate().flat_map(cell).collect()
+}
+
+#[test]
+fn boundaries_decide_only_what_the_sweep_covers() {
+    let rows = [line("A", 1, 3), line("B", 1, 2), line("C", 1, 0), line("D", 1, 4)];
+    let ratio = |top: &str| {
+        format!("largest = 'rho'\nwhere.label = '{top}'\nrelative_to.label = 'B'\nat_least = 1.5")
+    };
+    assert_verdicts(
+        &rows,
+        &[
+            // In floating point, 0.3/0.2 is under 1.5.
+            (&ratio("A"), &[Reproduced]),
+            ("largest = 'rho'\nvalues.C = 0.05\nwithin = 0.01", &[NotRun]),
+            ("largest = 'rho'\nwhere.label = 'C'\nat_most = 0.05", &[NotRun]),
+            ("largest = 'rho'\nwhere.label = 'C'\nat_most = 0.1", &[Reproduced]),
+            ("largest = 'rho'\nmeasure = 'f1'\nsuccess = 0.9\nwhere.label = 'A'\nat_most = 0.2", &[NotRun]),
+        ],
+    );
+    assert_eq!(judge_claims(&claimed(&ratio("D"), &rows))[0].ours, "≥ 2.00");
+}
+
+#[test]
+fn areas_over_different_lines_decide_nothing() {
+    let rows = [line("A", 1, 3), line("B", 1, 3), line("B", 2, 1), line("C", 1, 3), line("C", 2, 2)];
+    let order = |better: &str| format!("largest = 'rho'\naverage_over = ['rank']\norder = ['{better}', 'B']");
+    assert_verdicts(&rows, &[(&order("A"), &[NotRun]), (&order("C"), &[Reproduced])]);
+}
+
+#[test]
+fn the_cell_shown_is_the_worst_and_has_the_digits_that_decide() {
+    let cell = |label, n: u32, error| trials(label, json!({ "n": n }), &[error]);
+    let rows = [cell("A", 1, 0.01), cell("B", 1, 1.002), cell("A", 2, 10.0), cell("B", 2, 20.0)];
+    let judged = |keys| judge_claims(&claimed(keys, &rows)).remove(0);
+    assert!(judged("order = ['A', 'B']").remark.ends_with("the worst is n = 2"));
+    assert_eq!(judged("values.A = 1\nfactor = 2").value, Some(0.01));
+    assert_eq!(judged("where = { label = 'B', n = 1 }\nat_most = 1.001").ours, "1.002");
+}
+
+#[test]
+fn our_own_claims_are_tallied_apart() {
+    let both = "at_most = 1\n[[claim]]\nsource = 'Us'\nours = true\nat_most = 0.1";
+    let tally =
+        "1 reproduced, 0 not reproduced, 0 not run. Our own, not published: 0 reproduced, 1 not reproduced";
+    assert!(Report::of(&claimed(both, &[plain("A", &[0.5])])).text("claims.md").contains(tally));
 }

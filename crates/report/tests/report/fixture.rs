@@ -70,6 +70,7 @@ pub fn trace(row: &Row, series: &str, points: &[(f64, f64)]) -> Trace {
 pub fn awkward() -> Results {
     let toml = r#"
         title = "<b> & 100% of $x_1$"
+        notes = ["`<b>` and `rpca`", "a lone ` <b>"]
         [[table]]
         name = "wide"
         columns = "rank"

@@ -15,6 +15,7 @@ fn labels_stay_text() {
     assert!(latex.contains(r"r$_{\mathrm{L}}$$^{2}$"));
     assert!(report.labels("curve.svg").contains(&"my_alg&amp;v2 (50%)".into()));
     assert!(report.text("index.html").contains("&lt;b&gt;"));
+    assert!(["<code>rpca</code>", "a lone ` "].iter().all(|text| report.text("index.html").contains(text)));
     assert!(report.csv("wide.csv")["label"].contains(&"'=1+1".into()));
     assert_eq!(report.csv("claims.csv")["source"], ["'=1+1 & <b>"]);
     assert!(!report.terminal.contains('\u{1b}') && !report.text("curve.svg").contains('\u{1b}'));

@@ -174,3 +174,40 @@ fn a_file_without_views_gets_ones_that_suit_its_sweep() {
         assert!(report.labels(figure).contains(&"A".into()) && report.text("summary.md").contains("0.100"));
     }
 }
+
+#[test]
+fn a_boundary_breaks_where_nothing_succeeds_and_marks_the_end_of_an_even_sweep() {
+    let cell = |rank: usize, step: usize| {
+        let settings = json!({ "rank": rank, "rho": 0.001 + 0.1 * step as f64 });
+        trials("A", settings, &[f64::from(step >= [5, 3, 0, 2, 1][rank])])
+    };
+    let rows = (0..25).map(|index| cell(index / 5, index % 5));
+    let report = Report::of(&results("plot = [{ kind = 'phase', x = 'rank', y = 'rho' }]", rows));
+    let labels = report.labels("plot-1-boundaries.svg");
+    assert!(
+        labels.contains(&"0.3".into()) && labels.iter().any(|label| label.starts_with("end of the sweep"))
+    );
+    let lines = attribute(&report.text("plot-1-boundaries.svg"), "stroke-width=\"15\"", "points");
+    // Two stretches, and the legend's sample.
+    assert_eq!(Vec::from_iter(lines.iter().map(|line| line.split_whitespace().count())), [2, 2, 2]);
+}
+
+#[test]
+fn a_pareto_plot_names_its_points_or_else_has_a_legend() {
+    let markers = |count: usize, error: fn(f64) -> f64| {
+        let names: Vec<String> = (0..count).map(|index| format!("The method numbered {index}")).collect();
+        let rows = names.iter().enumerate().map(|(index, name)| plain(name, &[error(index as f64)]));
+        let report = Report::of(&results("[[plot]]\nkind = 'pareto'", rows));
+        assert!(names.iter().all(|name| report.labels("plot-1.svg").contains(name)));
+        attribute(&report.text("plot-1.svg"), "<polygon opacity=\"1\"", "points").len()
+    };
+    assert_eq!(markers(10, |index| 1.0 + index), 10);
+    assert_eq!(markers(40, |_| 1.0), 2 * 40);
+}
+
+#[test]
+fn lines_that_hide_each_other_are_named() {
+    let rows = [sweep("A", &[1.0, 2.0]), sweep("B", &[1.0, 2.1]), sweep("C", &[1.0, 2.0001])];
+    let text = Report::of(&results("[[plot]]\nx = 'n'", rows)).labels("plot-1.svg").join(" ");
+    assert!(text.contains("Lines that coincide: A ≈ C."), "{text}");
+}

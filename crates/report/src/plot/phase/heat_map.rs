@@ -1,21 +1,22 @@
 //! The share of trials that succeed, one panel a method.
 
-use super::axis::{Ticks, tick_label};
-use super::canvas::{Canvas, FAINT, GREY, INK, Rect, Xy};
-use super::phase::{GridAxis, Map, Phase, Square};
-use super::sheet::{Key, Sheet, balanced_columns};
+use super::grid::GridAxis;
+use super::{Map, Phase, Square};
 use crate::number;
+use crate::plot::axis::{Ticks, tick_label};
+use crate::plot::canvas::{Canvas, FAINT, GREY, INK, Rect, Xy};
+use crate::plot::sheet::{Key, Sheet, balanced_columns};
 use crate::success::Outcomes;
 use crate::text::joined;
 use anyhow::Result;
-use plotters::style::{RGBColor, WHITE};
+use plotters::style::RGBColor;
 
 /// The ends and the middle of cividis, whose lightness rises evenly for every kind of colour vision.
 const RAMP: [[f64; 3]; 3] = [[0.0, 34.0, 78.0], [124.0, 123.0, 120.0], [254.0, 232.0, 56.0]];
-const MOST_TICKS: usize = 8;
+const MOST_TICKS: usize = 9;
 const MOST_COLUMNS: usize = 5;
 
-pub fn draw(phase: &Phase) -> Result<String> {
+pub fn heat_map(phase: &Phase) -> Result<String> {
     let maps: Vec<(&String, &Map)> =
         phase.problems.iter().flat_map(|(title, maps)| maps.iter().map(move |map| (title, map))).collect();
     let mut titles: Vec<String> =
@@ -23,8 +24,11 @@ pub fn draw(phase: &Phase) -> Result<String> {
     titles.resize(maps.len().max(1), "No rows to draw".into());
     // Where it can, each row of panels is one problem.
     let methods = phase.legend.len();
-    let columns =
-        if (2..=MOST_COLUMNS).contains(&methods) { methods } else { balanced_columns(maps.len(), 4) };
+    let columns = if (2..=MOST_COLUMNS).contains(&methods) {
+        methods
+    } else {
+        balanced_columns(maps.len(), if maps.len() > 12 { MOST_COLUMNS } else { 4 })
+    };
     let side = [300.0, 240.0, 190.0, 160.0][columns.min(4) - 1];
     let (across, up) = (phase.x.values.len() as f64, phase.y.values.len() as f64);
     let sheet = Sheet {
@@ -52,7 +56,6 @@ pub fn draw(phase: &Phase) -> Result<String> {
 
 fn ticks(axis: &GridAxis) -> Ticks {
     let (count, named) = (axis.values.len(), axis.numbers().is_none());
-    let stride = if named { 1 } else { count.div_ceil(MOST_TICKS).max(1) };
     let tick = |index: usize| {
         let value = &axis.values[index];
         let rounded = value
@@ -60,12 +63,14 @@ fn ticks(axis: &GridAxis) -> Ticks {
             .map(|x| if x.fract() == 0.0 { x } else { number::short(x, 3).parse().unwrap_or(x) });
         ((index as f64 + 0.5) / count as f64, rounded.map_or_else(|| value.to_string(), tick_label))
     };
-    Ticks {
-        title: axis.title.clone(),
-        major: (0..count).step_by(stride).map(tick).collect(),
-        minor: Vec::new(),
-        named,
-    }
+    let least = if named { 1 } else { count.div_ceil(MOST_TICKS).max(1) };
+    let every = |stride: usize, start: usize| (start..count).step_by(stride).map(tick).collect::<Vec<_>>();
+    // Where labels must be left out, the roundest stay.
+    let strides = least..if least == 1 { 2 } else { least + 3 };
+    let choices = strides.flat_map(|stride| (0..stride).map(move |start| every(stride, start)));
+    let major =
+        choices.min_by_key(|ticks| ticks.iter().map(|(_, label)| label.len()).max()).unwrap_or_default();
+    Ticks { title: axis.title.clone(), major, minor: Vec::new(), named }
 }
 
 /// The colour of a share, blended towards white by `paleness`.
@@ -80,10 +85,10 @@ fn shade(share: f64, paleness: f64) -> RGBColor {
 fn paint(canvas: &Canvas, area: Rect, square: Square) -> Result<()> {
     match square {
         Square::Inferred { succeeds } => {
-            canvas.fill(&area.corners(), shade(f64::from(succeeds), 0.55))?;
+            canvas.fill(&area.corners(), shade(f64::from(succeeds), if succeeds { 0.4 } else { 0.15 }))?;
             canvas.line(
                 &[area.at(0.0, 0.0), area.at(1.0, 1.0)],
-                if succeeds { shade(0.75, 0.0) } else { WHITE },
+                if succeeds { shade(0.75, 0.0) } else { shade(0.0, 0.5) },
                 0.7,
                 None,
             )
