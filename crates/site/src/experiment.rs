@@ -1,10 +1,9 @@
 //! One results folder, as the site sees it.
 
 use crate::board::{self, Board};
-use crate::output::Files;
 use anyhow::{Result, ensure};
 use rpca_records::{Manifest, Results, folder};
-use rpca_report::Judgement;
+use rpca_report::{Attachments, Files, Judgement, Options, Report, draw_report};
 use serde::Serialize;
 use std::path::Path;
 
@@ -14,6 +13,7 @@ pub struct Experiment {
     pub name: String,
     pub title: String,
     pub manifest: Manifest,
+    /// On published claims only.
     pub judgements: Vec<Judgement>,
     pub boards: Vec<Board>,
 }
@@ -32,11 +32,12 @@ impl Experiment {
             let tuning = folder::read_rows(&path.join(folder::TUNING))?;
             folder::write_rows(&scratch.path().join(folder::TUNING), &tuning)?;
         }
-        rpca_report::write_report(&results, scratch.path(), &rpca_report::Options::default())?;
-        let mut report = Files::new();
+        let Report { mut files, mut judgements, .. } =
+            draw_report(&results, &Attachments::in_folder(scratch.path()), &Options::default())?;
+        judgements.retain(|judgement| !results.manifest.experiment.claims[judgement.claim].ours);
         for file in scratch.path().read_dir()? {
             let file = file?;
-            report.insert(file.file_name().display().to_string(), std::fs::read(file.path())?);
+            files.insert(file.file_name().display().to_string(), std::fs::read(file.path())?);
         }
 
         let name = path.file_name().unwrap_or_default().display().to_string();
@@ -44,13 +45,20 @@ impl Experiment {
         let experiment = Self {
             title: if title.is_empty() { &name } else { title }.clone(),
             name,
-            judgements: rpca_report::judge_claims(&results)
-                .into_iter()
-                .filter(|judgement| !results.manifest.experiment.claims[judgement.claim].ours)
-                .collect(),
+            judgements,
             boards: board::all(&results),
             manifest: results.manifest,
         };
-        Ok((experiment, report))
+        Ok((experiment, files))
+    }
+}
+
+/// Runs that share a title gain their folders' names.
+pub fn tell_apart(experiments: &mut [Experiment]) {
+    let titles: Vec<String> = experiments.iter().map(|experiment| experiment.title.clone()).collect();
+    for Experiment { title, name, .. } in experiments {
+        if titles.iter().filter(|other| *other == title).count() > 1 {
+            *title += &format!(" ({name})");
+        }
     }
 }

@@ -7,12 +7,14 @@ mod experiment;
 mod method;
 mod output;
 mod pages;
+mod tally;
 
 pub use method::{Method, Parameter};
 
 use anyhow::{Context, Result};
 use experiment::Experiment;
 use rpca_records::folder::MANIFEST;
+use rpca_report::Files;
 use std::path::{Path, PathBuf};
 
 /// Builds the site of the results folders in `results`, and returns how many there were.
@@ -32,13 +34,14 @@ pub fn build(results: &Path, methods: Vec<Method>, out: &Path) -> Result<usize> 
         results.display()
     );
 
-    let (pages, mut files, mut experiments) = (pages::Pages::new()?, output::Files::new(), Vec::new());
+    let (pages, mut files, mut experiments) = (pages::Pages::new()?, Files::new(), Vec::new());
     for folder in &folders {
         let (experiment, report) =
             Experiment::read(folder).with_context(|| format!("cannot show {}", folder.display()))?;
         files.extend(pages.experiment(&experiment, report)?);
         experiments.push(experiment);
     }
+    experiment::tell_apart(&mut experiments);
     let methods = method::with_those_of(&experiments, methods);
     for method in &methods {
         files.extend([pages.method(method, &experiments)?]);

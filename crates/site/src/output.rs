@@ -2,17 +2,17 @@
 
 use anyhow::{Context, Result, ensure};
 use rpca_records::folder::write_atomically;
-use std::collections::{BTreeMap, BTreeSet};
+use rpca_report::{Files, hash};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 const INVENTORY: &str = "rpca-site.json";
 
-/// Contents by path from the site's root.
-pub type Files = BTreeMap<String, Vec<u8>>;
 /// The path and hash of each file that was written.
 type Inventory = BTreeSet<(String, String)>;
 
+/// The files are named by their paths from the site's root.
 pub fn write(out: &Path, files: &Files) -> Result<()> {
     let record = out.join(INVENTORY);
     let foreign = |path: &Path| {
@@ -58,8 +58,4 @@ fn put(path: &Path, bytes: &[u8]) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
     Ok(write_atomically(path, bytes)?)
-}
-
-pub fn hash(bytes: &[u8]) -> String {
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytes))
 }

@@ -4,7 +4,7 @@ mod entrants;
 mod score;
 
 use rpca_records::{ParamsSource, Refinement, Results, Row, Status};
-use rpca_report::Measure;
+use rpca_report::{Measure, uncapitalised};
 use score::Score;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -57,17 +57,9 @@ pub fn all(results: &Results) -> Vec<Board> {
     // A search for the boundary gives each method different problems.
     let is_refined =
         |row: &Row| manifest.experiment.refine.as_ref().is_some_and(|refine| refine.only.accepts(row));
-    let mut blocks: Vec<Vec<&Row>> = Vec::new();
-    for row in
-        rows.iter().filter(|row| manifest.complete && row.status != Status::Skipped && !is_refined(row))
-    {
-        let is_alike =
-            |other: &Row| other.data == row.data && other.settings.get("kind") == row.settings.get("kind");
-        match blocks.iter_mut().find(|block| is_alike(block[0])) {
-            Some(block) => block.push(row),
-            None => blocks.push(vec![row]),
-        }
-    }
+    let fair =
+        rows.iter().filter(|row| manifest.complete && row.status != Status::Skipped && !is_refined(row));
+    let blocks = entrants::split(&Vec::from_iter(fair), |row| (&row.data, row.settings.get("kind")));
     blocks.iter().filter_map(|rows| Board::new(results, rows)).collect()
 }
 
@@ -78,13 +70,21 @@ impl Board {
         // Blocks that share a name cannot be told apart, so they must agree on being synthetic.
         let mut notes = manifest.data.iter().filter(|note| note.name == rows[0].data);
         let note = notes.next().filter(|first| notes.all(|note| note.synthetic == first.synthetic))?;
-        let problems = rows.iter().map(|row| entrants::problem(row)).collect::<BTreeSet<_>>().len();
+        let trials = entrants::trials(rows);
+        let problems = 1 + trials.iter().map(|trial| trial.problem).max()?;
 
         let mut scored: Vec<(Option<(usize, f64)>, Line)> = Vec::new();
-        for (label, rows) in entrants::group(rows) {
-            let score = Score::new(&rows, &measure.name);
+        for (label, trials) in entrants::group(&trials) {
+            let score = Score::new(&trials, &measure);
+            let rows: Vec<&Row> = trials.iter().map(|trial| trial.row).collect();
             let facts = manifest.methods.iter().find(|facts| facts.name == rows[0].method);
-            let hints = rows.iter().flat_map(|row| &row.hints).filter(|(_, value)| !value.is_null());
+            let mut hints = BTreeSet::new();
+            hints.extend(
+                rows.iter()
+                    .flat_map(|row| &row.hints)
+                    .filter(|(_, value)| !value.is_null())
+                    .map(|(name, _)| name),
+            );
             let line = Line {
                 method: rows[0].method.clone(),
                 label,
@@ -92,7 +92,7 @@ impl Board {
                 value: score.value.map_or("–".into(), |value| measure.format(value)),
                 solved: score.solved,
                 seconds: score.seconds.map_or("–".into(), |value| Measure::named("seconds").format(value)),
-                told: hints.map(|(name, _)| name.replace('_', " ")).collect(),
+                told: hints.iter().map(|name| name.replace('_', " ")).collect(),
                 reconstruction: facts.is_some_and(|facts| facts.fidelity == "reconstruction"),
                 tuned: rows.iter().any(|row| row.params_source == ParamsSource::Tuned),
                 max_iter: rows.iter().any(|row| row.status == Status::MaxIter),
@@ -110,17 +110,13 @@ impl Board {
         let mut lines: Vec<Line> = scored.into_iter().map(ranked).collect();
         lines.sort_by_key(|line| line.rank.unwrap_or(usize::MAX));
 
-        let conditions: BTreeSet<_> = rows.iter().map(|row| (row.threads, row.jobs, &row.machine)).collect();
+        let conditions = entrants::split(rows, |row| (row.threads, row.jobs, &row.machine));
         (costs.len() > 1).then(|| Self {
             data: note.name.clone(),
             description: note.description.clone(),
             synthetic: note.synthetic,
             by_error: measure.name != score::F1,
-            measure: measure
-                .name
-                .strip_suffix("_error")
-                .filter(|of| of.len() > 1)
-                .map_or(measure.title, |of| format!("{of} error")),
+            measure: uncapitalised(&measure.title),
             solved_at: lines.iter().any(|line| line.solved > 0).then(|| Refinement::default().at_most),
             floor: format!("{:e}", score::FLOOR),
             problems,

@@ -1,9 +1,9 @@
 //! How one line of a board did.
 
-use super::entrants::{setting, split};
+use super::entrants::{Trial, split};
+use rpca_records::Refinement;
 use rpca_records::views::Statistic;
-use rpca_records::{Refinement, Row};
-use rpca_report::{centre, mean};
+use rpca_report::{Measure, centre, mean};
 
 pub const F1: &str = "f1";
 /// Errors below this reflect where a method chose to stop, so they tie.
@@ -21,37 +21,46 @@ pub struct Score {
 }
 
 impl Score {
-    pub fn new(rows: &[&Row], measure: &str) -> Self {
-        let answer =
-            |row: &Row, name: &str| row.number(name).filter(|x| row.status.has_answer() && !x.is_nan());
-        let answers =
-            |rows: &[&Row], name: &str| rows.iter().filter_map(|row| answer(row, name)).collect::<Vec<_>>();
-        let (mut values, failed) =
-            (answers(rows, measure), rows.iter().filter(|row| !row.status.has_answer()).count());
+    pub fn new(trials: &[Trial], measure: &Measure) -> Self {
+        let answers = |trials: &[Trial], name: &str| {
+            let answered = trials.iter().map(|trial| trial.row).filter(|row| row.status.has_answer());
+            answered.filter_map(|row| row.number(name)).filter(|value| !value.is_nan()).collect::<Vec<_>>()
+        };
+        let mut values = answers(trials, &measure.name);
+        let failed = trials.iter().filter(|trial| !trial.row.status.has_answer()).count();
+        // No rank may turn on a digit that the board does not show.
+        let shown = |value: f64| measure.format(value).parse().unwrap_or(value);
         let score = Self {
             failed,
             covered: values.len() + failed,
-            seconds: median(answers(rows, "seconds")),
+            seconds: median(answers(trials, "seconds")),
             ..Self::default()
         };
         if score.covered == 0 {
             return score;
         }
-        if measure == F1 {
+        if measure.name == F1 {
             // CDnet's rule: the mean over each category's videos, then over the categories.
-            let videos = |rows: &Vec<&Row>| {
-                let videos = split(rows, setting).into_iter().filter_map(|rows| median(answers(&rows, F1)));
+            let videos = |trials: &Vec<Trial>| {
+                let videos = split(trials, |trial| trial.setting)
+                    .into_iter()
+                    .filter_map(|trials| median(answers(&trials, F1)));
                 mean(&videos.collect::<Vec<_>>())
             };
-            let categories = split(rows, |row| row.get("category").map(|name| name.to_string()));
-            let value = (values.len() == rows.len())
+            let categories = split(trials, |trial| trial.row.get("category").map(|name| name.to_string()));
+            let value = (values.len() == trials.len())
                 .then(|| mean(&categories.iter().map(videos).collect::<Vec<_>>()));
-            return Self { value, cost: value.map(|value| (0, -value)), ..score };
+            return Self { value, cost: value.map(|value| (0, -shown(value))), ..score };
         }
         let solved = values.iter().filter(|&&error| error <= Refinement::default().at_most).count();
         values.extend(std::iter::repeat_n(f64::INFINITY, failed));
         let value = median(values);
-        Self { value, cost: value.map(|value| (rows.len() - solved, value.max(FLOOR))), solved, ..score }
+        Self {
+            value,
+            cost: value.map(|value| (trials.len() - solved, shown(value).max(FLOOR))),
+            solved,
+            ..score
+        }
     }
 }
 

@@ -2,23 +2,17 @@
 
 use crate::Method;
 use crate::experiment::Experiment;
-use crate::output::{Files, hash};
+use crate::tally;
 use anyhow::{Context, Result};
 use minijinja::{Environment, Value, context};
-
-const PAGE: &str = "index.html";
+use rpca_report::{Files, PAGE, hash, templates};
 
 pub struct Pages(Environment<'static>);
 
 impl Pages {
     pub fn new() -> Result<Self> {
-        let mut environment = Environment::new();
-        environment.set_trim_blocks(true);
-        environment.set_lstrip_blocks(true);
+        let mut environment = templates();
         environment.add_filter("slug", slug);
-        environment
-            .add_filter("pieces", |text: &str| Value::from_serialize(rpca_report::formula_pieces(text)));
-        // The templates' extension turns on escaping.
         for (name, source) in [
             ("frame.html", include_str!("frame.html")),
             ("parts.html", include_str!("parts.html")),
@@ -32,7 +26,8 @@ impl Pages {
     }
 
     pub fn front(&self, experiments: &[Experiment], methods: &[Method]) -> Result<Files> {
-        let page = self.render("front.html", context! { root => "", experiments, methods })?;
+        let counted = tally::verdicts(experiments);
+        let page = self.render("front.html", context! { root => "", experiments, methods, counted })?;
         Ok([(PAGE.into(), page.into()), ("site.css".into(), include_bytes!("site.css").into())].into())
     }
 
