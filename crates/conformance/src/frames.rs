@@ -1,14 +1,12 @@
 //! The checks of a method that takes 8-bit frames only.
 
 use crate::fixtures::Clip;
-use crate::{Check, Subject, Verdict, require};
+use crate::{Check, Outcome, Subject, Verdict, require};
 use rpca_core::{Context, Error, Frame, FrameShape, Mask, Method, Params};
 use rpca_measures::Counts;
 
 pub(crate) const CHECKS: &[Check] =
     &[("easy", easy), ("shapes", shapes), ("degenerate", degenerate), ("repeatable", repeatable)];
-
-type Outcome = Result<Verdict, String>;
 
 fn segment(subject: Subject, frames: &[Frame]) -> rpca_core::Result<Vec<Mask>> {
     let solver = subject.registry.solver(subject.entry.facts.name, &Params::new())?;

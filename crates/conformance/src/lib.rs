@@ -29,10 +29,13 @@ struct Subject<'a> {
     entry: &'a rpca_core::Entry,
 }
 
-/// A check's name, and the check. Its error says what went wrong.
-type Check = (&'static str, fn(Subject) -> Result<Verdict, String>);
+/// The error says what went wrong.
+type Outcome = Result<Verdict, String>;
 
-fn require(holds: bool, seen: String) -> Result<Verdict, String> {
+/// A check's name, and the check.
+type Check = (&'static str, fn(Subject) -> Outcome);
+
+fn require(holds: bool, seen: String) -> Outcome {
     if holds { Ok(Verdict::Passed(seen)) } else { Err(seen) }
 }
 
