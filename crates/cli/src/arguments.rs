@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use rpca_core::Params;
+use rpca_records::Shard;
 use serde_json::Value;
 use std::path::PathBuf;
 
@@ -51,6 +52,14 @@ pub fn key_value(text: &str) -> Result<(String, Value), String> {
         Err(_) => serde_json::from_str(value).unwrap_or_else(|_| value.trim().into()),
     };
     Ok((key.trim().into(), rpca_records::canonical(&value)))
+}
+
+pub fn shard(text: &str) -> Result<Shard, String> {
+    let numbers = text.split_once('/').and_then(|(i, n)| Some((i.parse().ok()?, n.parse().ok()?)));
+    match numbers {
+        Some((number, count)) if (1..=count).contains(&number) => Ok(Shard { number, count }),
+        _ => Err("write it as I/N, with I from 1 to N".into()),
+    }
 }
 
 /// Quoted if a shell would do anything to it, because readers copy commands.

@@ -3,14 +3,17 @@
 mod arguments;
 mod bundled;
 mod commands;
+mod interrupts;
 mod launch;
 mod plugin;
 mod reference;
 mod slurm;
 mod terminal;
+mod training;
 
 use clap::Parser;
 use rpca_core::Registry;
+use rpca_runner::Origin;
 use std::process::ExitCode;
 
 /// Every built-in method.
@@ -21,11 +24,20 @@ pub fn registry() -> Registry {
     rpca_convex::register(&mut registry);
     rpca_nonconvex::register(&mut registry);
     rpca_learned::register(&mut registry);
+    training::register(&mut registry);
     rpca_tracking::register(&mut registry);
     rpca_recovery::register(&mut registry);
     rpca_video::register(&mut registry);
     rpca_samples::register(&mut registry);
     registry
+}
+
+fn this_program() -> Origin {
+    Origin {
+        program_version: env!("CARGO_PKG_VERSION").into(),
+        commit: env!("RPCA_COMMIT").into(),
+        ..Origin::default()
+    }
 }
 
 /// Runs the command line.

@@ -13,6 +13,7 @@ mod registry;
 mod segment;
 mod solver;
 mod track;
+mod train;
 
 pub use context::{Context, Ending, Observer};
 pub use decomposition::{Answer, Decompose, Decomposition, LowRank, Recover, Sparse, Subspace};
@@ -26,6 +27,7 @@ pub use rpca_linalg as linalg;
 pub use segment::{Frame, Mask, Segment, Segmenter};
 pub use solver::{Method, Solver};
 pub use track::{Estimate, Feed, Sink, Stream, Track, Tracker};
+pub use train::{Train, Trained, WEIGHTS};
 
 /// This crate's source and the kernels', which every trial runs through.
 pub const FINGERPRINT: u64 = source_fingerprint!() ^ rpca_linalg::FINGERPRINT;

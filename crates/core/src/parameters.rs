@@ -69,6 +69,12 @@ pub fn resolve(params: &Params, known: &[Parameter]) -> Params {
 }
 
 impl Parameter {
+    /// Whether it takes any text, such as a file's name, and not one of a few words.
+    pub fn is_free_text(&self) -> bool {
+        let kind = &self.schema["type"];
+        (kind == "string" || kind[0] == "string") && self.schema["enum"].is_null()
+    }
+
     fn broken_rule(&self, number: f64) -> Option<String> {
         match (self.schema["minimum"].as_f64(), self.schema["maximum"].as_f64()) {
             (None, _) if number <= 0.0 => Some("positive".into()),
@@ -79,10 +85,14 @@ impl Parameter {
     }
 }
 
-/// The end of a message about a name that is not among `valid`.
-pub fn did_you_mean<'a>(typed: &str, valid: impl Iterator<Item = &'a str>) -> String {
+/// The valid name that `typed` most resembles.
+pub fn nearest<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
-    let likeness = |name: &str| strsim::jaro_winkler(&typed, name);
-    let nearest = valid.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    nearest.map_or("there are none".into(), |name| format!("did you mean `{name}`?"))
+    let likeness = |name: &str| strsim::jaro_winkler(&typed, &name.to_lowercase());
+    valid.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+/// The end of a message about a name that is not among `valid`.
+pub fn did_you_mean<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(typed, valid).map_or("there are none".into(), |name| format!("did you mean `{name}`?"))
 }

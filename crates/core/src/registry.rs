@@ -1,7 +1,7 @@
 //! The methods that a program knows, by name.
 
 use crate::parameters::{self, Parameter, Params};
-use crate::{Decompose, Error, Facts, Method, Recover, Result, Segment, Solver, Track};
+use crate::{Decompose, Error, Facts, Method, Recover, Result, Segment, Solver, Track, Train};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use std::sync::OnceLock;
@@ -14,6 +14,7 @@ pub struct Entry {
     pub fingerprint: u64,
     /// It takes one sample or frame at a time.
     pub online: bool,
+    trainer: Option<Box<dyn Train>>,
     build: Build,
     describe: fn() -> Vec<Parameter>,
     parameters: OnceLock<Vec<Parameter>>,
@@ -22,6 +23,11 @@ pub struct Entry {
 impl Entry {
     pub fn parameters(&self) -> &[Parameter] {
         self.parameters.get_or_init(self.describe)
+    }
+
+    pub fn trainer(&self) -> Result<&dyn Train> {
+        let refusal = || Error::Declined(format!("`{}` has no weights to train", self.facts.name));
+        self.trainer.as_deref().ok_or_else(refusal)
     }
 }
 
@@ -35,6 +41,12 @@ impl Registry {
     /// method crate that it calls.
     pub fn from_crate(&mut self, fingerprint: u64) -> Registrar<'_> {
         Registrar { registry: self, fingerprint }
+    }
+
+    /// Lets experiments train a method that is already registered.
+    pub fn set_trainer(&mut self, name: &str, trainer: impl Train + 'static) {
+        let entry = self.entries.iter_mut().find(|entry| entry.facts.name == name);
+        entry.expect("a method is registered before its trainer").trainer = Some(Box::new(trainer));
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -125,6 +137,7 @@ impl Registrar<'_> {
             facts,
             fingerprint: self.fingerprint,
             online,
+            trainer: None,
             build,
             describe,
             parameters: OnceLock::new(),

@@ -16,10 +16,3 @@ impl Error {
         Self::File { path: path.into(), problem: problem.to_string() }
     }
 }
-
-/// The valid name that `typed` most resembles, for a "did you mean".
-pub fn nearest<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
-    let likeness = |name: &str| strsim::jaro_winkler(&typed, &name.to_lowercase());
-    valid.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-}

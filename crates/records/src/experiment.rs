@@ -112,6 +112,9 @@ pub struct MethodEntry {
     /// Parameter values to choose among, on problems that are never scored.
     #[serde(default)]
     pub tune: Settings,
+    /// How its `weights` are trained before its trials, in the terms of the method's trainer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub train: Option<Settings>,
     /// Overrides how footage is prepared and masked for this method.
     #[serde(default)]
     pub video: Settings,
@@ -160,6 +163,7 @@ impl Default for Tuning {
 pub struct Refinement {
     pub along: String,
     pub measure: String,
+    /// A trial succeeds if `measure` is this or better.
     pub at_most: f64,
     /// Refines these cells alone. The others get all their trials.
     pub only: Filter,

@@ -1,6 +1,7 @@
 //! Reads an experiment file at one size, and points at its lines.
 
-use crate::{Error, Experiment, Manifest, Result, Size, nearest};
+use crate::{Error, Experiment, Manifest, Result, Size};
+use rpca_core::parameters::did_you_mean;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use toml::Spanned;
@@ -87,10 +88,9 @@ impl ExperimentFile {
         let message = error.message().trim();
         // serde words it as "unknown field `typed`, expected one of `a`, `b`".
         let mut quoted = message.split('`').skip(1).step_by(2);
-        let suggestion = quoted.next().and_then(|typed| nearest(typed, quoted));
-        let problem = match (message.split_once(", expected"), suggestion) {
-            (Some((unknown, _)), Some(name)) if message.starts_with("unknown") => {
-                format!("{unknown}; did you mean `{name}`?")
+        let problem = match (message.split_once(", expected"), quoted.next()) {
+            (Some((unknown, _)), Some(typed)) if message.starts_with("unknown") => {
+                format!("{unknown}; {}", did_you_mean(typed, quoted))
             }
             _ => message.into(),
         };

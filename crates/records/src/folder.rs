@@ -9,6 +9,10 @@ pub const TRIALS: &str = "trials.csv";
 pub const TRACES: &str = "traces.csv";
 /// The trials that chose tuned parameters, in the format of `trials.csv`.
 pub const TUNING: &str = "tuning.csv";
+/// Holds a folder for each training that the experiment asked for, with the two files below.
+pub const TRAINING: &str = "training";
+pub const WEIGHTS: &str = "weights.toml";
+pub const LOSS_CURVE: &str = "loss.svg";
 /// Holds pictures of real data, which the page links to and publishing leaves out.
 pub const PICTURES: &str = "pictures";
 
@@ -22,8 +26,7 @@ pub struct Results {
 impl Results {
     pub fn read(folder: &Path) -> Result<Self> {
         let manifest = read_manifest(folder)?;
-        let traces = folder.join(TRACES);
-        let traces = if traces.exists() { trace::read(&traces)? } else { Vec::new() };
+        let traces = read_traces(folder)?;
         Ok(Self { manifest, rows: trials_csv::read(&folder.join(TRIALS))?, traces })
     }
 
@@ -55,6 +58,11 @@ pub fn write_manifest(folder: &Path, manifest: &Manifest) -> Result<()> {
     let path = folder.join(MANIFEST);
     let json = serde_json::to_string_pretty(manifest).map_err(|e| Error::file(&path, e))?;
     write_atomically(&path, (json + "\n").as_bytes())
+}
+
+pub fn read_traces(folder: &Path) -> Result<Vec<Trace>> {
+    let path = folder.join(TRACES);
+    if path.exists() { trace::read(&path) } else { Ok(Vec::new()) }
 }
 
 pub fn read_rows(path: &Path) -> Result<Vec<Row>> {

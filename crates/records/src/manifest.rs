@@ -60,7 +60,7 @@ pub struct MethodFacts {
     pub differs: String,
     /// The names of the hints that it takes.
     pub hints: Vec<String>,
-    /// A hash of its source, in hexadecimal.
+    /// A hash of its source and of that which all trials run through, in hexadecimal.
     pub fingerprint: String,
 }
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-pub type Settings = serde_json::Map<String, Value>;
+pub type Settings = rpca_core::Params;
 
 const MAX_STEPS: usize = 1_000_000;
 
@@ -73,11 +73,10 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Fails with the name of the faulty setting, and its fault.
-    pub fn new(settings: &Settings) -> Result<Self, (String, String)> {
+    pub fn new(settings: &Settings) -> rpca_core::Result<Self> {
         let axis = |(name, setting): (&String, &Value)| match sweep_values(setting) {
             Ok(values) => Ok((name.clone(), values)),
-            Err(problem) => Err((name.clone(), problem)),
+            Err(problem) => Err(rpca_core::Error::parameter(name, format!("`{name}`: {problem}"))),
         };
         Ok(Self { axes: settings.iter().map(axis).collect::<Result<_, _>>()? })
     }

@@ -11,6 +11,11 @@ const WHAT_RAN: [&str; 6] = ["method", "label", "params", "params_source", "hint
 const HOW_IT_ENDED: [&str; 4] = ["trial", "seed", "status", "message"];
 const HOW_IT_WAS_MEASURED: [&str; 6] = ["threads", "jobs", "machine", "memory", "used", "id"];
 
+/// The columns that every `trials.csv` has.
+pub fn fixed_columns() -> impl Iterator<Item = &'static str> {
+    WHAT_RAN.into_iter().chain(HOW_IT_ENDED).chain(MEASURES).chain(HOW_IT_WAS_MEASURED)
+}
+
 pub(crate) fn encode(rows: &[Row]) -> csv::Result<Vec<u8>> {
     let mut columns = WHAT_RAN.to_vec();
     for setting in rows.iter().flat_map(|row| row.settings.keys()) {

@@ -13,7 +13,7 @@ pub(crate) fn granted(cell: &DataCell, overrides: &Settings) -> Result<Hints> {
         if !Hint::ALL.map(Hint::name).contains(&name.as_str()) {
             return Err(fault(format!(
                 "unknown hint `{name}`; {}",
-                parameters::did_you_mean(name, Hint::ALL.map(Hint::name).into_iter())
+                parameters::did_you_mean(name, Hint::ALL.map(Hint::name))
             )));
         }
         let value = match value {

@@ -11,15 +11,44 @@ use std::path::PathBuf;
 /// More points than a plot can show would only swell `traces.csv`.
 const TRACE_POINTS: usize = 200;
 
+/// What a learned method's weights took to train. It is never part of `seconds`.
+pub(crate) const TRAINING_SECONDS: &str = "training_seconds";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Request {
+    /// It is answered by an [`Outcome`].
+    Trial(Box<Job>),
+    /// It is answered by the files, or by the [`Outcome`] of its failure.
+    Training { method: String, request: Settings, memory_limit: u64 },
+}
+
+impl Request {
+    pub fn memory_limit(&self) -> u64 {
+        match self {
+            Self::Trial(job) => job.memory_limit,
+            Self::Training { memory_limit, .. } => *memory_limit,
+        }
+    }
+}
+
+/// A line from a worker.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Message<T> {
+    /// How things stand. It starts the time limit afresh.
+    Progress(String),
+    Answer(T),
+}
+
 /// One trial.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     pub method: String,
     pub label: String,
     pub script: Option<rpca_plugins::Script>,
+    /// As the row records them.
     pub params: Settings,
-    /// That of the experiment file.
-    pub folder: PathBuf,
+    /// The same, with the paths of the files that they name.
+    pub located_params: Settings,
     /// Only those that the method takes.
     pub hints: Hints,
     /// The method's own way with footage.
@@ -73,6 +102,7 @@ impl Outcome {
         outcome.set("ms_per_frame", 1e3 * cost.seconds / cost.frames as f64);
         outcome.set("peak_bytes", cost.peak_bytes as f64);
         outcome.set("iterations", (context.iterations > 0).then_some(context.iterations as f64));
+        outcome.set(TRAINING_SECONDS, context.derived.get(TRAINING_SECONDS).and_then(Value::as_f64));
         outcome
     }
 

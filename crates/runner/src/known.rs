@@ -1,7 +1,7 @@
 //! Rows from other folders, which stand in for trials: shards to merge, or published baselines.
 
 use anyhow::Result;
-use rpca_records::{Results, Row, Trace, folder};
+use rpca_records::{Row, Trace, folder};
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -18,7 +18,7 @@ pub(crate) fn cell_key(row: &Row) -> String {
 impl Known {
     /// Adds a folder's rows, those of tuning too. `machine` marks them as measured elsewhere, unless it is empty.
     pub fn add(&mut self, path: &Path, machine: &str) -> Result<()> {
-        let Results { mut rows, traces, .. } = Results::read(path)?;
+        let (mut rows, traces) = (folder::read_rows(&path.join(folder::TRIALS))?, folder::read_traces(path)?);
         if path.join(folder::TUNING).exists() {
             rows.extend(folder::read_rows(&path.join(folder::TUNING))?);
         }

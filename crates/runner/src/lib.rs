@@ -16,6 +16,7 @@ mod run;
 mod session;
 mod slot;
 mod store;
+mod training;
 mod tuning;
 mod worker;
 pub mod workload;
@@ -28,8 +29,9 @@ pub use meter::{Cost, Meter};
 pub use plan::Plan;
 pub use plugins::{load_plugins, stand_in_for_absent};
 pub use run::{Options, Run, run};
-pub use session::interrupt;
+pub use session::{interrupt, is_interrupted};
 pub use store::JOURNAL;
+pub use training::copy_trainings;
 pub use worker::{WORKER_ARGUMENT, serve};
 
 /// The source that every trial runs through, whatever its method and data.

@@ -46,13 +46,16 @@ pub(crate) fn describe(plan: &Plan, origin: &Origin, machine: Machine) -> Manife
         machine,
         methods,
         data,
-        experiment: without_absolute_paths(plan.experiment),
+        experiment: recorded(plan),
     }
 }
 
-fn without_absolute_paths(experiment: &Experiment) -> Experiment {
-    let mut experiment = experiment.clone();
-    for method in &mut experiment.methods {
+/// The experiment with its trainings spelt out, and with no absolute path of a plug-in.
+fn recorded(plan: &Plan) -> Experiment {
+    let mut experiment = plan.experiment.clone();
+    for (method, listed) in experiment.methods.iter_mut().zip(&plan.experiment.methods) {
+        let variant = plan.variants.iter().find(|variant| std::ptr::eq(variant.listed, listed));
+        method.train = variant.and_then(|variant| Some(variant.training.as_ref()?.request.clone()));
         let scripts = [&mut method.python, &mut method.octave, &mut method.matlab].into_iter().flatten();
         for path in scripts.chain(method.command.iter_mut().flatten()).filter(|path| path.starts_with('/')) {
             *path = path.rsplit('/').next().unwrap_or_default().into();
@@ -81,6 +84,6 @@ pub fn method_facts(entry: &Entry) -> MethodFacts {
         fidelity: fidelity.into(),
         differs: differs.into(),
         hints: facts.hints.iter().map(|hint| hint.name().into()).collect(),
-        fingerprint: format!("{:016x}", entry.fingerprint),
+        fingerprint: format!("{:016x}", entry.fingerprint ^ crate::FINGERPRINT),
     }
 }

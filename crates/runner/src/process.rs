@@ -1,9 +1,11 @@
 //! The runner's hold on one worker.
 
+use crate::job::{Message, Request};
 use crate::session::is_interrupted;
-use crate::{Job, Outcome, WORKER_ARGUMENT, allocator, human_bytes};
+use crate::{Outcome, WORKER_ARGUMENT, allocator, human_bytes};
 use anyhow::{Context, Result};
 use rpca_records::Status;
+use serde::de::DeserializeOwned;
 use std::fs::File;
 use std::io::{BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::os::fd::OwnedFd;
@@ -22,15 +24,16 @@ pub(crate) const KILLED: &str = "killed from outside, perhaps by the system for 
 pub(crate) struct Worker {
     child: Child,
     socket: BufReader<UnixStream>,
-    /// All that it prints during the present trial.
+    /// All that it prints during the present request.
     output: File,
     /// Its temporary folder, which is ours to remove because it is always killed.
     _scratch: tempfile::TempDir,
 }
 
-pub(crate) enum Reply {
+#[derive(Clone)]
+pub(crate) enum Reply<T> {
     /// The worker is ready for more.
-    Done(Outcome),
+    Done(T),
     /// The worker must be replaced.
     Lost(Outcome),
     Interrupted,
@@ -55,30 +58,42 @@ impl Worker {
         Ok(Self { child, socket: BufReader::new(ours), output, _scratch: scratch })
     }
 
-    pub fn run(&mut self, job: &Job, timeout_s: f64) -> Result<Reply> {
+    /// `timeout_s` limits the time without a word from the worker. `show` is given each such word.
+    pub fn ask<T: DeserializeOwned>(
+        &mut self,
+        request: &Request,
+        timeout_s: f64,
+        show: &mut dyn FnMut(&str),
+    ) -> Result<Reply<T>> {
         if self.output.stream_position()? > 0 {
             self.output.set_len(0)?;
             self.output.rewind()?;
         }
         let (mut started, mut line) = (Instant::now(), Vec::new());
-        let mut limit_s =
-            timeout_s + job.script.as_ref().map_or(0.0, |_| rpca_plugins::STARTUP_LIMIT.as_secs_f64());
+        let is_plugin = matches!(request, Request::Trial(job) if job.script.is_some());
+        let mut limit_s = timeout_s + if is_plugin { rpca_plugins::STARTUP_LIMIT.as_secs_f64() } else { 0.0 };
         let mut alive =
-            self.socket.get_mut().write_all((serde_json::to_string(job)? + "\n").as_bytes()).is_ok();
+            self.socket.get_mut().write_all((serde_json::to_string(request)? + "\n").as_bytes()).is_ok();
         while alive {
             match self.socket.read_until(b'\n', &mut line) {
-                Ok(_) if line == b"\n" => (started, limit_s, line) = (Instant::now(), timeout_s, Vec::new()),
-                Ok(_) if line.ends_with(b"\n") => return Ok(Reply::Done(serde_json::from_slice(&line)?)),
+                Ok(_) if line.ends_with(b"\n") => match serde_json::from_slice(&line)? {
+                    Message::Answer(answer) => return Ok(Reply::Done(answer)),
+                    Message::Progress(state) => {
+                        show(&state);
+                        (started, limit_s, line) = (Instant::now(), timeout_s, Vec::new());
+                    }
+                },
                 Err(e) if matches!(e.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {}
                 _ => alive = false,
             }
             if is_interrupted() {
                 return Ok(Reply::Interrupted);
             }
-            if job.script.is_some()
-                && rpca_plugins::resident_bytes_of_descendants(self.child.id()) as u64 > job.memory_limit
+            if is_plugin
+                && rpca_plugins::resident_bytes_of_descendants(self.child.id()) as u64
+                    > request.memory_limit()
             {
-                return Ok(Reply::Lost(out_of_memory(job)));
+                return Ok(Reply::Lost(out_of_memory(request)));
             }
             if alive && started.elapsed().as_secs_f64() > limit_s {
                 return Ok(Reply::Lost(Outcome::failure(
@@ -87,13 +102,13 @@ impl Worker {
                 )));
             }
         }
-        self.cause_of_death(job).map(Reply::Lost)
+        self.cause_of_death(request).map(Reply::Lost)
     }
 
-    fn cause_of_death(&mut self, job: &Job) -> Result<Outcome> {
+    fn cause_of_death(&mut self, request: &Request) -> Result<Outcome> {
         let exit = self.child.wait()?;
         if exit.code() == Some(allocator::OUT_OF_MEMORY) {
-            return Ok(out_of_memory(job));
+            return Ok(out_of_memory(request));
         }
         if matches!(exit.signal(), Some(libc::SIGKILL | libc::SIGTERM | libc::SIGHUP | libc::SIGINT)) {
             return Ok(Outcome::failure(Status::Crashed, KILLED));
@@ -112,10 +127,10 @@ pub(crate) fn own_program() -> std::io::Result<std::path::PathBuf> {
     if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
 }
 
-fn out_of_memory(job: &Job) -> Outcome {
+fn out_of_memory(request: &Request) -> Outcome {
     Outcome::failure(
         Status::OutOfMemory,
-        format!("passed the limit of {}", human_bytes(job.memory_limit as f64)),
+        format!("passed the limit of {}", human_bytes(request.memory_limit() as f64)),
     )
 }
 

@@ -26,8 +26,22 @@ impl Progress {
         Self { bar, logged: Mutex::new(Instant::now()) }
     }
 
-    pub fn begin(&self, label: &str) {
-        self.bar.set_message(label.replace(char::is_control, " "));
+    /// Says what is running now.
+    pub fn show(&self, state: &str) {
+        let state = state.replace(char::is_control, " ");
+        let mut logged = self.logged.lock().expect("no thread panics while logging");
+        if self.bar.is_hidden() && logged.elapsed() > LOG_EVERY {
+            *logged = Instant::now();
+            let (done, all) = (self.bar.position(), self.bar.length());
+            let left = time_left(self.bar.elapsed(), done, all);
+            eprintln!("{done}/{} trials, {left}; {state}", all.unwrap_or(0));
+        }
+        self.bar.set_message(state);
+    }
+
+    /// Leaves a line above the bar.
+    pub fn announce(&self, event: &str) {
+        self.bar.suspend(|| eprintln!("{}", event.replace(char::is_control, " ")));
     }
 
     /// Counts a trial that did not have to run.
@@ -37,14 +51,8 @@ impl Progress {
 
     pub fn advance(&self) {
         self.bar.inc(1);
-        let (done, all) = (self.bar.position(), self.bar.length().unwrap_or(0));
         // A refined sweep can need more trials than were expected.
-        self.bar.set_length(all.max(done));
-        let mut logged = self.logged.lock().expect("no thread panics while logging");
-        if self.bar.is_hidden() && logged.elapsed() > LOG_EVERY {
-            *logged = Instant::now();
-            eprintln!("{done}/{} trials, {}", all.max(done), time_left(self.bar.elapsed(), done, Some(all)));
-        }
+        self.bar.set_length(self.bar.length().unwrap_or(0).max(self.bar.position()));
     }
 }
 

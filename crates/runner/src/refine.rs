@@ -2,10 +2,12 @@
 
 use crate::plan::{Cell, Plan};
 use anyhow::Result;
+use rpca_records::Refinement;
 use std::collections::HashMap;
 
-/// The cells that differ only in the setting `along`, each line in rising order of it.
-pub(crate) fn lines<'a>(plan: &'a Plan, along: &str) -> Vec<Vec<Cell<'a>>> {
+/// The cells that differ only in the refined setting, each line in rising order of it.
+pub(crate) fn lines<'a>(plan: &'a Plan) -> Vec<Vec<Cell<'a>>> {
+    let Some(Refinement { along, .. }) = &plan.experiment.refine else { return Vec::new() };
     let (mut lines, mut index_of) = (Vec::<Vec<Cell>>::new(), HashMap::new());
     for cell in plan.cells().filter(|cell| cell.refined) {
         let mut others = cell.data.cell.settings.clone();

@@ -3,13 +3,14 @@
 use crate::known::{Known, cell_key};
 use crate::plan::{Cell, Purpose};
 use crate::progress::Progress;
-use crate::session::{Gathered, Session, is_interrupted};
+use crate::session::{Gathered, Session};
 use crate::slot::Slot;
 use crate::store::{Conditions, Store};
+use crate::training::Trainings;
 use crate::{Origin, Plan, human_bytes, machine, manifest, refine, tuning};
 use anyhow::{Result, bail};
 use rpca_core::parameters::did_you_mean;
-use rpca_records::{Machine, Manifest, Refinement, Results, Row, Shard, folder};
+use rpca_records::{Machine, Manifest, Refinement, Results, Row, Shard, folder, measure};
 use std::collections::HashMap;
 use std::path::PathBuf;
 
@@ -33,7 +34,6 @@ pub struct Run {
     /// How many trials have still not finished, and the first few.
     pub missing: usize,
     pub first_missing: Vec<Row>,
-    pub interrupted: bool,
     /// Keeps the folder locked while its report is written.
     _store: Store,
 }
@@ -61,6 +61,7 @@ pub fn run(plan: &Plan, options: &Options) -> Result<Run> {
         rows.iter().for_each(|row| wanted.entry(cell_key(row)).or_default().push(row.trial));
         wanted
     };
+    let lines = refine::lines(plan);
     let session = Session {
         plan,
         options,
@@ -69,13 +70,14 @@ pub fn run(plan: &Plan, options: &Options) -> Result<Run> {
         gathers_other_shards: manifest.shard.is_none(),
         store: store.into(),
         progress: Progress::new(
-            expected_trials(plan).div_ceil(manifest.shard.map_or(1, |shard| shard.count)),
+            expected_trials(plan, &lines).div_ceil(manifest.shard.map_or(1, |shard| shard.count)),
         ),
         gathered: Gathered::default().into(),
+        trainings: Trainings::new(plan),
     };
     run_grid(plan, &session)?;
     if let Some(refinement) = &plan.experiment.refine {
-        run_lines(plan, &session, refinement)?;
+        run_lines(&lines, &session, refinement)?;
     }
 
     let Gathered { scored, tuning, ran, missing, first_missing } = session.gathered.into_inner()?;
@@ -91,14 +93,7 @@ pub fn run(plan: &Plan, options: &Options) -> Result<Run> {
     let (rows, traces): (Vec<Row>, Vec<_>) = scored.into_values().unzip();
     let results = Results { manifest, rows, traces: traces.into_iter().flatten().collect() };
     results.write(&options.out)?;
-    Ok(Run {
-        results,
-        ran,
-        missing,
-        first_missing,
-        interrupted: is_interrupted(),
-        _store: session.store.into_inner()?,
-    })
+    Ok(Run { results, ran, missing, first_missing, _store: session.store.into_inner()? })
 }
 
 /// A task is one problem with every method, so that a worker generates it once.
@@ -120,16 +115,15 @@ fn run_grid(plan: &Plan, session: &Session) -> Result<()> {
 }
 
 /// A task is one method's line of cells.
-fn run_lines(plan: &Plan, session: &Session, refinement: &Refinement) -> Result<()> {
+fn run_lines(lines: &[Vec<Cell>], session: &Session, refinement: &Refinement) -> Result<()> {
+    let (tuning, better) = (&session.plan.experiment.tuning, measure::meaning(&refinement.measure).better);
+    let is_good = |value: f64| better.cost(value) <= better.cost(refinement.at_most);
     let succeeds = |cell: &Cell, trial: usize, slot: &mut Slot| {
-        let Some(params) = tuning::choose(cell, &plan.experiment.tuning, slot)? else { return Ok(None) };
-        let is_success = |row: Row| {
-            row.status.has_answer()
-                && row.number(&refinement.measure).is_some_and(|x| x <= refinement.at_most)
-        };
+        let Some(params) = tuning::choose(cell, tuning, slot)? else { return Ok(None) };
+        let is_success =
+            |row: Row| row.status.has_answer() && row.number(&refinement.measure).is_some_and(is_good);
         Ok(slot.trial(cell, &params, Purpose::Scoring, trial)?.map(is_success))
     };
-    let lines = refine::lines(plan, &refinement.along);
     session.distribute(lines.len(), |task, slot| {
         let line = &lines[task];
         refine::find_boundary(line.len(), line[0].data.trials, |cell, trial| {
@@ -138,10 +132,10 @@ fn run_lines(plan: &Plan, session: &Session, refinement: &Refinement) -> Result<
     })
 }
 
-fn expected_trials(plan: &Plan) -> usize {
+fn expected_trials(plan: &Plan, lines: &[Vec<Cell>]) -> usize {
     let experiment = plan.experiment;
-    let lines = experiment.refine.iter().flat_map(|refinement| refine::lines(plan, &refinement.along));
-    let searched: usize = lines.map(|line| refine::expected_trials(line.len(), line[0].data.trials)).sum();
+    let searched: usize =
+        lines.iter().map(|line| refine::expected_trials(line.len(), line[0].data.trials)).sum();
     let trials = |cell: Cell| cell.data.trials + cell.variant.candidates.len() * experiment.tuning.trials;
     searched + plan.cells().filter(|cell| !cell.refined).map(trials).sum::<usize>()
 }

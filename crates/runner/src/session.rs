@@ -4,6 +4,7 @@ use crate::plan::Place;
 use crate::progress::Progress;
 use crate::slot::Slot;
 use crate::store::{Conditions, Store};
+use crate::training::Trainings;
 use crate::{Options, Plan};
 use anyhow::Result;
 use rpca_records::{Row, Trace};
@@ -21,7 +22,7 @@ pub fn interrupt() {
     INTERRUPTED.store(true, Relaxed);
 }
 
-pub(crate) fn is_interrupted() -> bool {
+pub fn is_interrupted() -> bool {
     INTERRUPTED.load(Relaxed)
 }
 
@@ -62,6 +63,7 @@ pub(crate) struct Session<'a> {
     pub store: Mutex<Store>,
     pub progress: Progress,
     pub gathered: Mutex<Gathered>,
+    pub trainings: Trainings,
 }
 
 impl Session<'_> {

@@ -1,12 +1,14 @@
 //! Takes one trial at a time from the journal, from another folder or from a worker.
 
+use crate::job::Request;
 use crate::known::cell_key;
 use crate::plan::{self, Cell, Purpose};
 use crate::process::{Reply, Worker};
 use crate::session::{Session, is_interrupted, locked};
 use crate::store::{Conditions, Finished};
-use crate::{Job, plugins};
+use crate::{Job, Outcome, plugins};
 use anyhow::Result;
+use rpca_core::WEIGHTS;
 use rpca_records::{Row, Settings, Trace, folder};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -72,7 +74,7 @@ impl<'a> Slot<'a> {
             progress.pass();
             return Ok(found);
         }
-        let finished = self.run(id, &self.job(cell, params, planned), conditions)?;
+        let finished = self.run(id, cell, self.job(cell, params, planned), conditions)?;
         Ok(finished.map(|finished| filled(planned, &finished)))
     }
 
@@ -89,12 +91,16 @@ impl<'a> Slot<'a> {
 
     fn job(&self, cell: &Cell, params: &Settings, planned: &Row) -> Job {
         let (Session { plan, options, conditions, .. }, listed) = (self.session, cell.variant.listed);
+        let mut located_params = plan::located(params, cell.variant.registered, &plan.places.experiment);
+        if let Some(training) = &cell.variant.training {
+            located_params[WEIGHTS] = options.out.join(training.weights()).to_string_lossy().into();
+        }
         Job {
             method: listed.name.clone(),
             label: listed.label().into(),
             script: plugins::script(listed, &plan.places.experiment),
             params: params.clone(),
-            folder: plan.places.experiment.clone(),
+            located_params,
             hints: cell.hints,
             video: listed.video.clone(),
             kind: cell.data.workload.kind().into(),
@@ -108,23 +114,35 @@ impl<'a> Slot<'a> {
         }
     }
 
-    fn run(&mut self, id: String, job: &Job, conditions: Conditions) -> Result<Option<Arc<Finished>>> {
+    fn run(
+        &mut self,
+        id: String,
+        cell: &Cell,
+        job: Job,
+        conditions: Conditions,
+    ) -> Result<Option<Arc<Finished>>> {
         let Session { progress, store, gathered, .. } = self.session;
-        progress.begin(&job.label);
-        let mut worker =
-            self.workers.remove(&conditions.threads).map_or_else(|| Worker::start(conditions.threads), Ok)?;
-        let outcome = match worker.run(job, conditions.timeout_s)? {
-            Reply::Done(outcome) => {
-                self.workers.insert(conditions.threads, worker);
-                outcome
-            }
-            Reply::Lost(outcome) => outcome,
-            Reply::Interrupted => return Ok(None),
+        let train = |training| self.session.train(training, &job.label, conditions);
+        let reply = match cell.variant.training.as_ref().map_or(Ok(Reply::Done(())), train)? {
+            Reply::Done(()) => self.ask(job, conditions)?,
+            Reply::Lost(failure) => Reply::Lost(failure),
+            Reply::Interrupted => Reply::Interrupted,
         };
+        let (Reply::Done(outcome) | Reply::Lost(outcome)) = reply else { return Ok(None) };
         let finished = locked(store).record(Finished { id, conditions, outcome })?;
         locked(gathered).ran += 1;
         progress.advance();
         Ok(Some(finished))
+    }
+
+    fn ask(&mut self, job: Job, Conditions { threads, timeout_s, .. }: Conditions) -> Result<Reply<Outcome>> {
+        self.session.progress.show(&job.label);
+        let mut worker = self.workers.remove(&threads).map_or_else(|| Worker::start(threads), Ok)?;
+        let reply = worker.ask(&Request::Trial(job.into()), timeout_s, &mut |_| {})?;
+        if matches!(reply, Reply::Done(_)) {
+            self.workers.insert(threads, worker);
+        }
+        Ok(reply)
     }
 }
 

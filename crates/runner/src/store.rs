@@ -40,7 +40,7 @@ impl Finished {
             Status::Timeout => now.timeout_s <= then.timeout_s,
             Status::OutOfMemory => now.memory_limit <= then.memory_limit,
             // A scheduler that ends a job may reach the worker before the runner.
-            Status::Crashed => self.outcome.message != crate::process::KILLED,
+            Status::Crashed => !self.outcome.message.ends_with(crate::process::KILLED),
             _ => true,
         };
         within_limits && (!threads_were_chosen || now.threads == then.threads)

@@ -4,19 +4,7 @@ use crate::plan::{Cell, Purpose};
 use crate::slot::Slot;
 use anyhow::Result;
 use rpca_linalg::Random;
-use rpca_records::{Grid, Settings, Tuning};
-
-/// The measures of which more is better. Of every other, less is.
-const GAINS: [&str; 8] = [
-    "final_expressed_variance",
-    "f1",
-    "f1_own",
-    "precision",
-    "recall",
-    "specificity",
-    "expressed_variance",
-    "outlier_auc",
-];
+use rpca_records::{Grid, Settings, Tuning, measure};
 
 /// The whole grid if the budget allows. Otherwise a Latin hypercube, which spreads evenly along every axis.
 pub(crate) fn candidates(grid: &Grid, budget: usize) -> Vec<Settings> {
@@ -50,7 +38,7 @@ pub(crate) fn candidates(grid: &Grid, budget: usize) -> Vec<Settings> {
 ///
 /// `None` if a trial that the choice needs has not run.
 pub(crate) fn choose(cell: &Cell, tuning: &Tuning, slot: &mut Slot) -> Result<Option<Settings>> {
-    let sign = if GAINS.contains(&tuning.measure.as_str()) { -1.0 } else { 1.0 };
+    let better = measure::meaning(&tuning.measure).better;
     let mut best = ((usize::MAX, 0.0), cell.variant.params.clone());
     for candidate in &cell.variant.candidates {
         let mut params = cell.variant.params.clone();
@@ -59,7 +47,7 @@ pub(crate) fn choose(cell: &Cell, tuning: &Tuning, slot: &mut Slot) -> Result<Op
         for trial in 1..=tuning.trials {
             let Some(row) = slot.trial(cell, &params, Purpose::Tuning, trial)? else { return Ok(None) };
             match row.number(&tuning.measure).filter(|_| row.status.has_answer()) {
-                Some(value) => loss += sign * value,
+                Some(value) => loss += better.cost(value),
                 None => failures += 1,
             }
         }

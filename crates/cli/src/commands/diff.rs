@@ -2,7 +2,6 @@
 
 use crate::terminal;
 use anyhow::{Context, Result, bail, ensure};
-use rpca_core::Registry;
 use rpca_records::{Results, folder};
 use rpca_regress::suite::{self, Group};
 use rpca_regress::{Build, Summary, Table, comparison, timing};
@@ -43,7 +42,7 @@ impl Cases {
     }
 }
 
-pub fn run(args: Args, _: Registry) -> Result<()> {
+pub fn run(args: Args) -> Result<()> {
     let is_folder =
         |path: &Path| path.metadata().map(|about| about.is_dir()).with_context(|| path.display().to_string());
     let summary = match (is_folder(&args.old)?, is_folder(&args.new)?) {

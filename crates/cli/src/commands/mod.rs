@@ -21,6 +21,8 @@ mod verify;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use rpca_core::Registry;
+use rpca_records::Shard;
+use std::path::PathBuf;
 
 /// Benchmarks for robust PCA, subspace tracking and subspace recovery
 #[derive(Parser)]
@@ -70,10 +72,16 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     #[command(name = rpca_runner::WORKER_ARGUMENT, hide = true)]
     Worker { threads: usize },
+    #[command(name = crate::slurm::TASK_ARGUMENT, hide = true)]
+    SlurmTask {
+        folder: PathBuf,
+        #[arg(long, value_parser = crate::arguments::shard)]
+        shard: Shard,
+    },
 }
 
 impl Command {
-    pub fn run(self, registry: Registry) -> Result<()> {
+    pub fn run(self, mut registry: Registry) -> Result<()> {
         match self {
             Self::Reproduce(args) => reproduce::run(args, registry),
             Self::Run(args) => run::run(args, registry),
@@ -82,7 +90,7 @@ impl Command {
             Self::Verify(args) => verify::run(args, registry),
             Self::Publish(args) => publish::run(args),
             Self::Site(args) => site::run(args, registry),
-            Self::Diff(args) => diff::run(args, registry),
+            Self::Diff(args) => diff::run(args),
             Self::Nightly(args) => nightly::run(args, registry),
             Self::List(args) => list::run(args, registry),
             Self::Decompose(args) => decompose::run(args, registry),
@@ -98,6 +106,7 @@ impl Command {
                 crate::terminal::print(String::from_utf8(script)?)
             }
             Self::Worker { threads } => rpca_runner::serve(registry, threads),
+            Self::SlurmTask { folder, shard } => crate::slurm::run_task(&folder, shard, &mut registry),
         }
     }
 }

@@ -1,7 +1,6 @@
 //! `rpca nightly`.
 
 use super::diff::{Cases, conclude};
-use crate::launch;
 use anyhow::Result;
 use rpca_core::Registry;
 use std::path::PathBuf;
@@ -23,7 +22,7 @@ pub struct Args {
 
 pub fn run(args: Args, registry: Registry) -> Result<()> {
     if args.probe {
-        return rpca_regress::serve(&registry, &launch::this_program());
+        return rpca_regress::serve(&registry, &crate::this_program());
     }
     let (program, groups) = (std::env::current_exe()?, args.cases.groups()?);
     conclude(&rpca_regress::night::run(&program, args.against.as_deref(), &groups, &args.out)?, &args.out)

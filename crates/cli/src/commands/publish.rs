@@ -37,6 +37,7 @@ pub fn run(Args { folder: run, out }: Args) -> Result<()> {
     if run.join(folder::TUNING).exists() {
         folder::write_atomically(&out.join(folder::TUNING), &std::fs::read(run.join(folder::TUNING))?)?;
     }
+    rpca_runner::copy_trainings(&run, &results.rows, &out)?;
     // Drawn afresh, so that the page does not link to the pictures left behind.
     rpca_report::write_report(&results, &out, &rpca_report::Options::default())?;
     eprintln!("Published {} rows in {}", results.rows.len(), out.display());

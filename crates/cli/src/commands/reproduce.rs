@@ -1,7 +1,7 @@
 //! `rpca reproduce`.
 
 use crate::bundled;
-use crate::launch::Options;
+use crate::launch::{Options, launch};
 use anyhow::{Result, ensure};
 use rpca_core::Registry;
 use rpca_records::folder;
@@ -36,5 +36,5 @@ fn reproduce(name: &str, options: &Options, registry: &mut Registry) -> Result<(
     {
         baselines.add(published.path(), &folder::read_manifest(published.path())?.machine.cpu)?;
     }
-    options.execute(file, &format!("rpca reproduce {name}"), baselines, registry)
+    launch(file, &format!("rpca reproduce {name}"), options, baselines, registry)
 }

@@ -1,7 +1,7 @@
 //! `rpca run`.
 
 use crate::arguments::shell_word;
-use crate::launch::Options;
+use crate::launch::{Options, launch};
 use rpca_core::Registry;
 use rpca_records::ExperimentFile;
 use rpca_runner::Known;
@@ -17,5 +17,5 @@ pub struct Args {
 
 pub fn run(Args { file, options }: Args, mut registry: Registry) -> anyhow::Result<()> {
     let command = format!("rpca run {}", shell_word(&file.file_name().unwrap_or_default().to_string_lossy()));
-    options.execute(ExperimentFile::read(&file, options.size())?, &command, Known::default(), &mut registry)
+    launch(ExperimentFile::read(&file, options.size())?, &command, &options, Known::default(), &mut registry)
 }

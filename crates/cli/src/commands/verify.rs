@@ -1,10 +1,11 @@
 //! `rpca verify`.
 
 use crate::arguments::DataFolder;
-use crate::{launch, terminal};
+use crate::{interrupts, terminal};
 use anyhow::{Result, ensure};
 use rpca_core::Registry;
 use rpca_core::linalg::Random;
+use rpca_records::measure::{Kind, meaning};
 use rpca_records::{ExperimentFile, Results, Row, folder};
 use rpca_regress::rows::identity;
 use rpca_runner::Plan;
@@ -15,7 +16,6 @@ use std::time::{SystemTime, UNIX_EPOCH};
 /// Figures agree if they differ by less than this share of the larger, or by less than a solver's tolerance leaves open.
 const RELATIVE: f64 = 0.01;
 const ABSOLUTE: f64 = 1e-6;
-const COSTS: [&str; 5] = ["seconds", "ms_per_frame", "training_seconds", "peak_bytes", "iterations"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,7 +57,7 @@ pub fn run(args: Args, mut registry: Registry) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let options =
         rpca_runner::Options { out: scratch.path().into(), only: Some(rows.clone()), ..Default::default() };
-    let fresh = launch::run_until_interrupted(&Plan::new(&file, &registry, &places)?, &options)?.results.rows;
+    let fresh = interrupts::run(&Plan::new(&file, &registry, &places)?, &options)?.results.rows;
 
     let faults: Vec<Option<String>> = rows.iter().map(|row| difference(row, &fresh)).collect();
     let line = |(row, fault): (&Row, &Option<String>)| {
@@ -70,6 +70,10 @@ pub fn run(args: Args, mut registry: Registry) -> Result<()> {
     terminal::print(format!("All {} rows come out the same, {rule}.", rows.len()))
 }
 
+fn is_cost(measure: &str) -> bool {
+    measure == "iterations" || matches!(meaning(measure).kind, Kind::Time | Kind::Bytes)
+}
+
 fn difference(published: &Row, fresh: &[Row]) -> Option<String> {
     let Some(fresh) = fresh.iter().find(|row| identity(row) == identity(published)) else {
         return Some("DIFFERS: the experiment has no such trial here; are its data present?".into());
@@ -77,7 +81,7 @@ fn difference(published: &Row, fresh: &[Row]) -> Option<String> {
     if !fresh.status.has_answer() {
         return Some(format!("DIFFERS: now {} {}", fresh.status.name(), fresh.message));
     }
-    published.measures.iter().filter(|(name, _)| !COSTS.contains(&name.as_str())).find_map(|(name, &then)| {
+    published.measures.iter().filter(|(name, _)| !is_cost(name)).find_map(|(name, &then)| {
         let now = fresh.number(name).unwrap_or(f64::NAN);
         let agrees = (now - then).abs() <= ABSOLUTE + RELATIVE * now.abs().max(then.abs());
         (!agrees).then(|| format!("DIFFERS: {name} was {then:.4e}, and is {now:.4e}"))

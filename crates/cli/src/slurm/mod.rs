@@ -3,7 +3,7 @@
 mod progress;
 mod sweep;
 
-pub use sweep::run_task;
+pub use sweep::{TASK_ARGUMENT, run_task};
 
 use crate::commands::merge::merge;
 use anyhow::{Result, bail};

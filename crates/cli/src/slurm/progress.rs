@@ -48,7 +48,7 @@ impl rpca_slurm::Observer for Progress {
     }
 
     fn is_interrupted(&self) -> bool {
-        crate::launch::is_interrupted()
+        rpca_runner::is_interrupted()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The sweep as it was submitted. Tasks run this, with a copy of the program, so no later edit or build reaches them.
 
-use crate::launch;
+use crate::{interrupts, this_program};
 use anyhow::{Context, Result, ensure};
 use rpca_core::Registry;
 use rpca_records::{ExperimentFile, Manifest, Shard, folder};
@@ -14,6 +14,8 @@ use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+/// A task starts as `PROGRAM slurm-task FOLDER --shard I/N`.
+pub const TASK_ARGUMENT: &str = "slurm-task";
 const RECORD: &str = "sweep.json";
 const PROGRAM: &str = "rpca";
 /// This name still works after a build has replaced the program on disk.
@@ -36,7 +38,7 @@ pub struct Sweep {
 struct Inputs {
     /// Of the plug-ins.
     fingerprints: Vec<u64>,
-    /// The length and date of each file that a data setting or a parameter names.
+    /// The length and date of each file that a data setting, a parameter or a training names.
     files: BTreeMap<String, (u64, SystemTime)>,
 }
 
@@ -46,6 +48,7 @@ impl Inputs {
         let (experiment, mut plugins) = (&file.experiment, Registry::default());
         rpca_runner::load_plugins(file, folder, &mut plugins)?;
         let settings = experiment.methods.iter().flat_map(|method| [&method.params, &method.tune]);
+        let settings = settings.chain(experiment.methods.iter().flat_map(|method| &method.train));
         let settings = settings.chain(experiment.data.iter().map(|block| &block.settings));
         let values = settings.flat_map(|settings| settings.values());
         let values =
@@ -104,15 +107,14 @@ impl Sweep {
         .find_map(|(what, is_same)| (!is_same).then_some(what))
     }
 
-    /// It names an empty experiment file, because the record takes the file's place.
-    pub fn task_command(folder: &Path) -> [OsString; 5] {
-        [folder.join(PROGRAM).into(), "run".into(), "/dev/null".into(), "--slurm-task".into(), folder.into()]
+    pub fn task_command(folder: &Path) -> [OsString; 3] {
+        [folder.join(PROGRAM).into(), TASK_ARGUMENT.into(), folder.into()]
     }
 }
 
 /// Runs one shard of the sweep that is recorded in `folder`.
 pub fn run_task(folder: &Path, shard: Shard, registry: &mut Registry) -> Result<()> {
-    launch::catch_interrupts();
+    interrupts::catch();
     rpca_slurm::hold_back_termination();
     let Sweep { manifest, data_folder, experiment_folder, inputs, .. } = Sweep::read(folder)?;
     let file = ExperimentFile::recorded(&manifest, &folder.join(RECORD));
@@ -129,10 +131,10 @@ pub fn run_task(folder: &Path, shard: Shard, registry: &mut Registry) -> Result<
     let options = rpca_runner::Options {
         out: rpca_slurm::shard_folder(folder, shard),
         shard: Some(shard),
-        origin: Origin { name, size, command, ..launch::this_program() },
+        origin: Origin { name, size, command, ..this_program() },
         ..Default::default()
     };
-    launch::run_until_interrupted(&Plan::new(&file, registry, &places)?, &options)?;
+    interrupts::run(&Plan::new(&file, registry, &places)?, &options)?;
     check_inputs()?;
     rpca_slurm::mark_done(folder, shard)
 }

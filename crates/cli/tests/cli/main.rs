@@ -8,6 +8,7 @@ mod regress;
 mod site;
 mod slurm;
 mod train;
+mod trained;
 mod video;
 
 use std::ffi::OsStr;

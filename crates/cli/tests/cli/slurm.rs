@@ -168,6 +168,24 @@ fn a_plugin_edited_during_a_task_is_never_merged() {
 }
 
 #[test]
+fn tasks_train_from_a_file_beside_the_experiment_and_the_merge_keeps_the_weights() {
+    let Some(bench) = Bench::on_slurm(30, 1) else { return };
+    fs::create_dir(bench.path("files")).unwrap();
+    let recorded = include_str!("../../../methods/learned/tests/learned/version-1.toml");
+    fs::write(bench.path("files/net.toml"), recorded).unwrap();
+    let experiment = "trials = 2\ndata = { kind = 'low-rank-sparse', rows = 12, rank = 2 }\n\
+                      [[method]]\nname = 'unfolded'\nparams.weights = 'net.toml'\n\
+                      [[method]]\nname = 'unfolded'\ntrain = { like = 'net.toml', recipe.epochs = 1 }";
+    fs::write(bench.path("files/test.toml"), experiment).unwrap();
+    succeeds(
+        rpca("run files/test.toml --out out --executor slurm --tasks 2".split(' ')).current_dir(&bench.0),
+    );
+    let rows = Results::read(&bench.path("out")).unwrap().rows;
+    assert!(rows.len() == 4 && rows.iter().all(|row| row.status.has_answer()));
+    assert!(bench.path("out").join(rows[3].params["weights"].as_str().unwrap()).is_file());
+}
+
+#[test]
 fn it_gives_up_with_the_words_of_the_task_or_of_slurm() {
     let Some(bench) = Bench::on_slurm(30, 1) else { return };
     assert!(refuses(&mut bench.submit("--tasks 1 --partition absent")).contains("invalid partition"));

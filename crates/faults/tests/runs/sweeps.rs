@@ -102,3 +102,14 @@ fn refinement_finds_the_same_boundary_with_a_fifth_of_the_trials() {
     );
     assert_eq!((refined.rows().len(), refined.run(&[])), (few, 0));
 }
+
+#[test]
+fn refinement_by_a_measure_of_which_more_is_better_settles_where_it_falls() {
+    let bench = Bench::new(
+        "refine = { measure = 'f1', at_most = 0.99 }\nmethod = [{ name = 'pcp' }]\n[data]\nkind = 'low-rank-sparse'\n\
+         rows = 40\nrank = 1\noutlier_fraction = { from = 0.05, to = 0.85, steps = 17 }",
+    );
+    bench.run(&[]);
+    let succeeded: Vec<bool> = bench.rows().iter().map(|row| row.number("f1") >= Some(0.99)).collect();
+    assert!(succeeded.first() == Some(&true) && succeeded.last() == Some(&false), "{succeeded:?}");
+}

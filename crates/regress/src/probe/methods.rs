@@ -37,7 +37,7 @@ pub fn prepare<'a>(file: &ExperimentFile, row: &Row, registry: &Registry) -> Res
         label: row.method.clone(),
         script: None,
         params: row.params.clone(),
-        folder: scratch.path().into(),
+        located_params: row.params.clone(),
         hints: serde_json::from_value(row.hints.clone().into())?,
         video: entry.video.clone(),
         kind: block.kind.clone(),

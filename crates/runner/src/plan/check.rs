@@ -1,12 +1,14 @@
 //! Multiplies an experiment file out, and refuses its faults by line before anything runs.
 
-use super::{Data, Plan, Variant};
+use super::{Data, Plan, Variant, files};
 use crate::machine::MAX_THREADS;
+use crate::training::Training;
 use crate::workload::DataCell;
 use crate::{grant, tuning};
-use rpca_core::{Error, Registry, parameters};
+use rpca_core::{Error, Registry, WEIGHTS, parameters};
 use rpca_records::Step::{self, Index, Key};
 use rpca_records::{ExperimentFile, Filter, Grid, MethodEntry, Result, Settings};
+use std::path::Path;
 
 /// A run holds its rows in memory, at a few kilobytes each.
 const MAX_TRIALS: f64 = 2e6;
@@ -59,8 +61,12 @@ pub(super) fn settings(file: &ExperimentFile) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn methods<'a>(file: &'a ExperimentFile, registry: &'a Registry) -> Result<Vec<Variant<'a>>> {
-    let (mut variants, folder) = (Vec::new(), file.path.parent().unwrap_or("".as_ref()));
+pub(super) fn methods<'a>(
+    file: &'a ExperimentFile,
+    registry: &'a Registry,
+    folder: &Path,
+) -> Result<Vec<Variant<'a>>> {
+    let mut variants = Vec::new();
     for (index, listed) in file.experiment.methods.iter().enumerate() {
         let at = |key| [Key("method"), Index(index), Key(key)];
         if listed.threads.is_some_and(|threads| !(1..=MAX_THREADS).contains(&threads)) {
@@ -70,18 +76,28 @@ pub(super) fn methods<'a>(file: &'a ExperimentFile, registry: &'a Registry) -> R
         let candidates =
             tuning::candidates(&grid(file, &at("tune"), &listed.tune)?, file.experiment.tuning.budget);
         let (params, hints) = method_grids(file, index, listed)?;
+        let train = |request| Training::new(registered, request, folder);
+        let training =
+            listed.train.as_ref().map(train).transpose().map_err(|e| located(file, &at("train"), &e))?;
+        if training.is_some() && listed.tune.contains_key(WEIGHTS) {
+            return Err(
+                file.error_at(&at("tune"), format!("`train` makes the `{WEIGHTS}`, so they cannot be tuned"))
+            );
+        }
         for mut params in params.points() {
             // The rank is a hint, but reads naturally among the parameters.
             let is_parameter = registered.parameters().iter().any(|parameter| parameter.name == "rank");
             let takes_rank = registered.facts.hints.contains(&rpca_core::Hint::Rank) && !is_parameter;
             let rank = if takes_rank { params.shift_remove_entry("rank") } else { None };
-            registry
-                .solver(&listed.name, &super::with_weights_located(&params, folder))
-                .map_err(|e| located(file, &at("params"), &e))?;
-            for candidate in &candidates {
-                registry.solver(&listed.name, candidate).map_err(|e| located(file, &at("tune"), &e))?;
+            params.retain(|name, _| training.is_none() || name != WEIGHTS);
+            let tuned = candidates.iter().map(|candidate| ("tune", candidate));
+            for (key, params) in [("params", &params)].into_iter().chain(tuned) {
+                registry
+                    .solver(&listed.name, &files::located(params, registered, folder))
+                    .map_err(|e| located(file, &at(key), &e))?;
             }
-            let files = super::identity::files_named(candidates.iter().chain([&params]), folder);
+            let files = files::content(candidates.iter().chain([&params]), folder);
+            params.extend(training.as_ref().map(|training| (WEIGHTS.into(), training.weights().into())));
             for mut hints in hints.points() {
                 hints.extend(rank.clone());
                 grant::granted(&DataCell::default(), &hints).map_err(|e| located(file, &at("hints"), &e))?;
@@ -92,6 +108,7 @@ pub(super) fn methods<'a>(file: &'a ExperimentFile, registry: &'a Registry) -> R
                     hints,
                     candidates: candidates.clone(),
                     files,
+                    training: training.clone(),
                 });
             }
         }
@@ -140,9 +157,7 @@ pub(super) fn references(file: &ExperimentFile, plan: &Plan) -> Result<()> {
 }
 
 pub(super) fn grid(file: &ExperimentFile, at: &[Step], settings: &Settings) -> Result<Grid> {
-    Grid::new(settings).map_err(|(name, problem)| {
-        located(file, at, &Error::parameter(&name, format!("`{name}`: {problem}")))
-    })
+    Grid::new(settings).map_err(|e| located(file, at, &e))
 }
 
 /// The grids of a method's parameters, and of its hints on top of the experiment's.

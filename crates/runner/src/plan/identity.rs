@@ -39,6 +39,7 @@ pub(crate) fn trial_id(cell: &Cell, params: &Settings, seed: u64, scoring: &Scor
         data.workload.fingerprint(),
         data.cell.content,
         cell.variant.files,
+        cell.variant.training.as_ref().map_or(0, |training| training.source),
     ];
     let params = parameters::resolve(params, registered.parameters());
     let what = json!([
@@ -54,11 +55,4 @@ pub(crate) fn trial_id(cell: &Cell, params: &Settings, seed: u64, scoring: &Scor
     ]);
     // The letter keeps a spreadsheet from reading it as a number.
     format!("t{:016x}", hash(&what))
-}
-
-/// A hash of every file that a parameter names, from `folder`.
-pub(super) fn files_named<'a>(params: impl Iterator<Item = &'a Settings>, folder: &std::path::Path) -> u64 {
-    let paths = params.flat_map(Settings::values).filter_map(Value::as_str).map(|text| folder.join(text));
-    let contents = paths.filter(|path| path.is_file()).filter_map(|path| std::fs::read(path).ok());
-    contents.fold(0, |sum, bytes| sum.wrapping_add(xxh3_64(&bytes)))
 }

@@ -2,9 +2,12 @@
 
 mod check;
 mod data;
+mod files;
 mod identity;
 
 use crate::grant;
+use crate::job::TRAINING_SECONDS;
+use crate::training::Training;
 use crate::workload::Places;
 use anyhow::Result;
 use data::DataCells;
@@ -14,6 +17,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 pub(crate) use data::Data;
+pub(crate) use files::located;
 pub(crate) use identity::{Purpose, seed, trial_id};
 
 /// Every data cell and every variant of a method. Their pairs are made as they are needed.
@@ -34,6 +38,8 @@ pub(crate) struct Variant<'a> {
     pub candidates: Vec<Settings>,
     /// A hash of the files that its parameters name, such as weights.
     pub files: u64,
+    /// What makes its weights, where the experiment trains them.
+    pub training: Option<Training>,
 }
 
 /// A cell's place among the rows: the indices of its data and of its variant.
@@ -58,7 +64,7 @@ impl<'a> Plan<'a> {
             experiment: &file.experiment,
             places: places.clone(),
             data: DataCells::new(file, places)?,
-            variants: check::methods(file, registry)?,
+            variants: check::methods(file, registry, &places.experiment)?,
         };
         check::references(file, &plan)?;
         Ok(plan)
@@ -66,27 +72,8 @@ impl<'a> Plan<'a> {
 
     /// Every column that this experiment's rows can have, as [`Row::get`] names them.
     pub fn columns(&self) -> Vec<String> {
-        let fixed = [
-            "method",
-            "label",
-            "params",
-            "params_source",
-            "hints",
-            "data",
-            "kind",
-            "trial",
-            "seed",
-            "status",
-            "message",
-            "threads",
-            "jobs",
-            "machine",
-            "memory",
-            "used",
-            "id",
-        ];
         let mut columns: BTreeSet<String> =
-            fixed.into_iter().chain(rpca_records::MEASURES).map(String::from).collect();
+            rpca_records::fixed_columns().chain(["kind", TRAINING_SECONDS]).map(String::from).collect();
         columns.extend(grant::columns());
         for data in &self.data.first_of_each_block {
             columns.extend(data.cell.settings.keys().cloned());
@@ -151,15 +138,4 @@ impl Cell<'_> {
             ..Row::default()
         }
     }
-}
-
-/// A file of `weights` is found from the experiment file's folder, like every other path in it.
-pub(crate) fn with_weights_located(params: &Settings, folder: &std::path::Path) -> Settings {
-    let mut params = params.clone();
-    if let Some(weights) = params.get_mut("weights")
-        && let Some(path) = weights.as_str().map(|text| folder.join(text)).filter(|path| path.is_file())
-    {
-        *weights = std::path::absolute(&path).unwrap_or(path).to_string_lossy().into();
-    }
-    params
 }

@@ -99,7 +99,7 @@ pub fn run(args: Args, registry: Registry) -> Result<()> {
     };
 
     // After Ctrl-C, the methods that have run are still ranked.
-    ctrlc::set_handler(rpca_runner::interrupt)?;
+    crate::interrupts::catch();
     let mut truth = Vec::new();
     if let Some(path) = &args.truth {
         let values = rpca_files::read(

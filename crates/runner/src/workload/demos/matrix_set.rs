@@ -15,7 +15,7 @@ const THRESHOLDS: usize = 10;
 /// The matrices' seeds stay in the range of a trial's, which no training draws from.
 const SEEDS: u64 = 1 << 49;
 /// What a learned method records of its training.
-const OF_TRAINING: [&str; 3] = ["training_seconds", "first_training_loss", "last_training_loss"];
+const OF_TRAINING: [&str; 2] = ["first_training_loss", "last_training_loss"];
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -98,8 +98,7 @@ impl Demo for MatrixSet {
     const KIND: &str = "matrix-set";
     const DESCRIPTION: &str =
         "Many `low-rank-sparse` matrices in one trial, with a support threshold chosen on others.";
-    const MEASURES: &[&str] =
-        &["total_error", "support_threshold", OF_TRAINING[0], OF_TRAINING[1], OF_TRAINING[2]];
+    const MEASURES: &[&str] = &["total_error", "support_threshold", OF_TRAINING[0], OF_TRAINING[1]];
 
     fn cells(&self, mut settings: Settings, _: &Places) -> Result<Vec<DataCell>> {
         let layout = self.model.layout()?;
