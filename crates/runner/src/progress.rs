@@ -1,42 +1,50 @@
 //! A progress bar on a terminal, and an occasional line in a log.
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use std::sync::Mutex;
+use crate::session::locked;
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 const LOG_EVERY: Duration = Duration::from_secs(30);
 
 pub(crate) struct Progress {
     bar: ProgressBar,
+    /// From when the pace of the trials is taken, and how many were done then.
+    start: Arc<Mutex<(Instant, u64)>>,
     logged: Mutex<Instant>,
 }
 
 impl Progress {
     pub fn new(trials: usize) -> Self {
-        // Trials of very different lengths alternate, so the mean so far predicts better than the recent rate.
-        let left = |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
-            let _ = out.write_str(&time_left(state.elapsed(), state.pos(), state.len()));
+        let start = Arc::new(Mutex::new((Instant::now(), 0)));
+        let shared = start.clone();
+        let count = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            let _ = out.write_str(&count(&shared, state.pos(), state.len()));
         };
-        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} trials, {left} {wide_msg}")
-            .expect("the template is valid");
-        let bar = ProgressBar::new(trials as u64).with_style(style.with_key("left", left));
+        let style =
+            ProgressStyle::with_template("{bar:30} {count}; {wide_msg}").expect("the template is valid");
+        let bar = ProgressBar::new(trials as u64).with_style(style.with_key("count", count));
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(500));
         }
-        Self { bar, logged: Mutex::new(Instant::now()) }
+        Self { bar, start, logged: Mutex::new(Instant::now()) }
     }
 
     /// Says what is running now.
     pub fn show(&self, state: &str) {
-        let state = state.replace(char::is_control, " ");
-        let mut logged = self.logged.lock().expect("no thread panics while logging");
+        let (state, mut logged) = (state.replace(char::is_control, " "), locked(&self.logged));
         if self.bar.is_hidden() && logged.elapsed() > LOG_EVERY {
             *logged = Instant::now();
-            let (done, all) = (self.bar.position(), self.bar.length());
-            let left = time_left(self.bar.elapsed(), done, all);
-            eprintln!("{done}/{} trials, {left}; {state}", all.unwrap_or(0));
+            eprintln!("{}; {state}", count(&self.start, self.bar.position(), self.bar.length()));
         }
         self.bar.set_message(state);
+    }
+
+    /// A training says nothing of how long trials take, so their pace is taken afresh after it.
+    pub fn show_training(&self, label: &str, state: &str) {
+        let done = self.bar.position();
+        *locked(&self.start) = (Instant::now(), done);
+        self.show(&format!("training {label}: {state}"));
     }
 
     /// Leaves a line above the bar.
@@ -56,11 +64,14 @@ impl Progress {
     }
 }
 
-fn time_left(elapsed: Duration, done: u64, all: Option<u64>) -> String {
-    match all.unwrap_or(0).saturating_sub(done) {
-        _ if done == 0 => "starting".into(),
-        left => format!("about {} left", HumanDuration(elapsed.mul_f64(left as f64 / done as f64))),
+/// Trials of very different lengths alternate, so the mean so far predicts better than the recent rate.
+fn count(start: &Mutex<(Instant, u64)>, done: u64, all: Option<u64>) -> String {
+    let ((since, before), all) = (*locked(start), all.unwrap_or(0).max(done));
+    if done <= before {
+        return format!("{done}/{all} trials");
     }
+    let left = since.elapsed().mul_f64((all - done) as f64 / (done - before) as f64);
+    format!("{done}/{all} trials, about {} left", HumanDuration(left))
 }
 
 impl Drop for Progress {

@@ -76,7 +76,7 @@ impl Training {
             request: self.request.clone(),
             memory_limit: conditions.memory_limit,
         };
-        let mut show = |state: &str| progress.show(&format!("training {label}: {state}"));
+        let mut show = |state: &str| progress.show_training(label, state);
         let mut worker = Worker::start(conditions.threads)?;
         match worker.ask::<Result<Trained, Outcome>>(&request, conditions.timeout_s, &mut show)? {
             Reply::Done(Ok(trained)) => {
