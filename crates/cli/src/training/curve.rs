@@ -17,10 +17,10 @@ pub fn loss_curve(training: &Training) -> Result<String> {
         let area = SVGBackend::with_string(&mut svg, (640, 400)).into_drawing_area();
         area.fill(&WHITE)?;
         let mut chart = ChartBuilder::on(&area)
-            .margin(16)
+            .margin(20)
             .x_label_area_size(44)
             .y_label_area_size(76)
-            .build_cartesian_2d(1.0..training.loss.len().max(2) as f64, range)?;
+            .build_cartesian_2d(1..training.loss.len().max(2), range)?;
         chart
             .configure_mesh()
             .light_line_style(TRANSPARENT)
@@ -32,9 +32,7 @@ pub fn loss_curve(training: &Training) -> Result<String> {
         for (name, losses, colour) in curves {
             let style = colour.stroke_width(2);
             chart
-                .draw_series(
-                    LineSeries::new((1..).map(f64::from).zip(losses.iter().map(height)), style).point_size(2),
-                )?
+                .draw_series(LineSeries::new((1..).zip(losses.iter().map(height)), style).point_size(2))?
                 .label(name)
                 .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
         }

@@ -79,7 +79,7 @@ fn weights_are_trained_once_and_kept_and_are_those_of_rpca_train() {
     let seconds = Weights::open(path.to_str().unwrap()).unwrap().training.unwrap().seconds;
     assert!(bench.rows("out").iter().all(|row| row.number("training_seconds") == Some(seconds)));
 
-    assert_eq!(bench.run("--out out --trials 5"), 0, "new trials use the weights that are there");
+    assert_eq!(bench.run("--out out --trials 5 --add pcp"), 0, "new trials use the weights that are there");
     fs::write(&path, fs::read_to_string(&path).unwrap().replace("relative", "absolute")).unwrap();
     assert_eq!(bench.run("--out out --trials 6"), 1, "edited weights are not the trained ones");
 
