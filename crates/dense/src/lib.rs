@@ -12,7 +12,7 @@ mod product;
 pub use factor::{Cholesky, Eigen, Svd, eigenvalues, householder_qr};
 pub use faer::reborrow::IntoConst;
 pub use gram::{add_lower_gram_serial, gram, gram_into};
-pub use matrix::{Matrix, View, ViewMut};
+pub use matrix::{Matrix, View, ViewMut, max_abs};
 pub use product::{multiply, multiply_add, multiply_add_serial, multiply_into};
 
 pub const FINGERPRINT: u64 = rpca_fingerprint::source_fingerprint!();

@@ -164,8 +164,7 @@ impl Matrix {
     }
 
     pub fn is_finite(&self) -> bool {
-        // No early exit, so that the loop vectorises.
-        self.entries.iter().fold(true, |finite, x| finite & x.is_finite())
+        max_abs(&self.entries).is_finite()
     }
 }
 
@@ -206,4 +205,13 @@ impl From<Matrix> for Array2<f64> {
     fn from(matrix: Matrix) -> Self {
         Self::from_shape_vec(matrix.shape().f(), matrix.entries).expect("the shape fits the entries")
     }
+}
+
+/// The largest magnitude; NaN if any entry is.
+pub fn max_abs(a: &[f64]) -> f64 {
+    // Magnitudes are ordered as their bits are, and an integer maximum vectorises.
+    f64::from_bits(pulp::Arch::new().dispatch(
+        #[inline(always)]
+        || a.iter().fold(0, |largest, x| largest.max(x.abs().to_bits())),
+    ))
 }

@@ -1,10 +1,11 @@
 //! `trials.csv`. The data settings stand between `data` and `trial`; the measures between `message` and `threads`.
 
 use crate::cell::plain_text;
-use crate::{Cell, Error, MEASURES, Result, Row, spreadsheet_text};
+use crate::{Cell, Error, MEASURES, Result, Row, Settings, spreadsheet_text};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::collections::BTreeSet;
+use std::fmt::Write;
 use std::path::Path;
 
 const WHAT_RAN: [&str; 6] = ["method", "label", "params", "params_source", "hints", "data"];
@@ -17,27 +18,41 @@ pub fn fixed_columns() -> impl Iterator<Item = &'static str> {
 }
 
 pub(crate) fn encode(rows: &[Row]) -> csv::Result<Vec<u8>> {
-    let mut columns = WHAT_RAN.to_vec();
-    for setting in rows.iter().flat_map(|row| row.settings.keys()) {
-        if !columns.contains(&setting.as_str()) {
-            columns.push(setting);
+    let (mut settings, mut measured) = (Vec::new(), BTreeSet::new());
+    let blank = Row::default();
+    let mut before = &blank;
+    for row in rows {
+        // Most rows have the keys of the row before.
+        if !row.settings.keys().eq(before.settings.keys()) {
+            let new = row.settings.keys().map(String::as_str).filter(|key| !settings.contains(key));
+            settings.extend(Vec::from_iter(new));
         }
+        if !row.measures.keys().eq(before.measures.keys()) {
+            measured.extend(row.measures.keys().map(String::as_str).filter(|name| !MEASURES.contains(name)));
+        }
+        before = row;
     }
-    columns.extend(HOW_IT_ENDED);
-    columns.extend(MEASURES);
-    let measured: BTreeSet<&str> =
-        rows.iter().flat_map(|row| row.measures.keys()).map(String::as_str).collect();
-    columns.extend(measured.into_iter().filter(|name| !MEASURES.contains(name)));
-    columns.extend(HOW_IT_WAS_MEASURED);
+    settings.retain(|key| !WHAT_RAN.contains(key));
+    let measured = Vec::from_iter(measured);
+    let columns =
+        [&WHAT_RAN[..], &settings, &HOW_IT_ENDED, &MEASURES, &measured, &HOW_IT_WAS_MEASURED].concat();
 
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(columns.iter().map(|column| spreadsheet_text(column).into_owned()))?;
+    let mut digits = String::new();
     for row in rows {
-        writer.write_record(columns.iter().map(|column| match row.get(column) {
-            Some(Cell::Text(text)) => spreadsheet_text(&text).into_owned(),
-            Some(number) => number.to_string(),
-            None => String::new(),
-        }))?;
+        for column in &columns {
+            match row.get(column) {
+                Some(Cell::Text(text)) => writer.write_field(&*spreadsheet_text(&text))?,
+                Some(number) => {
+                    digits.clear();
+                    write!(digits, "{number}").map_err(std::io::Error::other)?;
+                    writer.write_field(&digits)?
+                }
+                None => writer.write_field("")?,
+            }
+        }
+        writer.write_record(None::<&[u8]>)?;
     }
     writer.into_inner().map_err(|e| e.into_error().into())
 }
@@ -56,10 +71,10 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Row>> {
     }
     let settings_end = position("trial")?;
 
-    let mut rows = Vec::new();
-    for record in reader.records() {
-        let record = record.map_err(|e| Error::file(path, e))?;
-        let mut row = Row::default();
+    let (mut rows, mut record) = (Vec::new(), csv::StringRecord::new());
+    while reader.read_record(&mut record).map_err(|e| Error::file(path, e))? {
+        let settings = Settings::with_capacity(settings_end.saturating_sub(WHAT_RAN.len()));
+        let mut row = Row { settings, ..Row::default() };
         for (index, (column, cell)) in header.iter().zip(&record).enumerate() {
             if !cell.is_empty() && fill(&mut row, column, cell, index < settings_end).is_none() {
                 let line = record.position().map_or(0, |position| position.line() as usize);

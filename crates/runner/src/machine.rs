@@ -1,6 +1,5 @@
 //! This computer, and how the program uses it.
 
-use rpca_linalg::{Factors, Matrix, multiply_add_serial, sweep};
 use rpca_records::Machine;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
@@ -38,12 +37,7 @@ pub fn use_threads(threads: usize) -> anyhow::Result<()> {
         libc::mallopt(libc::M_TRIM_THRESHOLD, 256 << 20);
     }
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
-    // Kernels keep a buffer for each thread. Making them now spares the first trial their time and memory.
-    rayon::broadcast(|_| {
-        let square = Matrix::zeros(128, 128);
-        multiply_add_serial(square.clone().view_mut(), false, 1.0, square.t(), square.view());
-        sweep(&Factors::zero(128, 128), [&square], [], |_, _, _| []);
-    });
+    rpca_linalg::prepare_threads();
     Ok(())
 }
 

@@ -60,6 +60,12 @@ fn folders(args: &Args) -> Result<Summary> {
     );
     let (old, new) = (Results::read(&args.old)?, Results::read(&args.new)?);
     ensure!(!old.rows.is_empty(), "{} has no rows to compare with", args.old.display());
+    ensure!(
+        old.manifest.size == new.manifest.size,
+        "{} and {} were run at different sizes; run both with the same one of --quick, --full or neither",
+        args.old.display(),
+        args.new.display()
+    );
     Ok(comparison::folders(&old, &new, |row| terminal::trial_name(row, &old.manifest.experiment)))
 }
 

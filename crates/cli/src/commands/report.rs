@@ -13,9 +13,7 @@ pub struct Args {
 }
 
 pub fn run(Args { folder, png }: Args) -> anyhow::Result<()> {
-    crate::terminal::print(rpca_report::write_report(
-        &Results::read(&folder)?,
-        &folder,
-        &rpca_report::Options { png },
-    )?)
+    // The program is about to end, and freeing the rows would take a fifth of its time.
+    let results = std::mem::ManuallyDrop::new(Results::read(&folder)?);
+    crate::terminal::print(rpca_report::write_report(&results, &folder, &rpca_report::Options { png })?)
 }

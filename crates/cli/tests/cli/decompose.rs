@@ -146,6 +146,20 @@ fn an_experiment_on_a_file_runs_again_only_when_the_file_changes() {
 }
 
 #[test]
+fn a_true_low_rank_part_that_was_saved_rounded_keeps_its_rank() {
+    let folder = Folder::new();
+    let step = folder.1.low_rank.as_slice().iter().fold(0.0, |most, x| x.abs().max(most)) / 300.0;
+    let rounded = folder.1.low_rank.array().mapv(|x| (x / step).round() * step);
+    write_npy(folder.create("l.npy"), rounded.view().into_dyn()).unwrap();
+    let experiment =
+        "[data]\nkind = 'file'\npath = 'm.npy'\nlow_rank = 'l.npy'\n[[method]]\nname = 'altproj'\n";
+    fs::write(folder.0.path().join("e.toml"), experiment).unwrap();
+    succeeds(&mut folder.rpca("run e.toml --out out"));
+    let row = Results::read(&folder.0.path().join("out")).unwrap().rows.remove(0);
+    assert!(row.hints["rank"] == 2 && row.measures["subspace_error"] < 0.01, "{row:?}");
+}
+
+#[test]
 fn the_recommendation_is_robust_and_its_command_is_quoted() {
     let folder = Folder::new();
     fs::rename(folder.0.path().join("m.csv"), folder.0.path().join("my $data.csv")).unwrap();

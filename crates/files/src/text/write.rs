@@ -19,7 +19,7 @@ pub fn write_csv(sink: impl Write, table: ArrayView2<f64>, names: &Names) -> Res
         let headings = names.labels.iter().map(|(heading, _)| heading).chain(&names.columns);
         writer.write_record(headings.map(|heading| as_text(heading).into_owned())).map_err(fault)?;
     }
-    let mut digits = ryu::Buffer::new();
+    let mut digits = zmij::Buffer::new();
     for (i, row) in table.rows().into_iter().enumerate() {
         for (_, cells) in &names.labels {
             writer.write_field(as_text(&cells[i]).as_bytes()).map_err(fault)?;

@@ -9,7 +9,7 @@ use rpca_core::{Ending, Error, FrameShape, Hints, Parameter, Result, Solver, par
 use rpca_explore::holdout::Holdout;
 use rpca_explore::{Scaling, Standardise, estimate_rank};
 use rpca_files::{Values, content_hash};
-use rpca_linalg::{Matrix, span};
+use rpca_linalg::Matrix;
 use rpca_records::Settings;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,9 +17,6 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 pub(super) const WORKLOADS: &[&dyn Workload] = &[&File, &recommendation::Recommendation];
-
-/// A direction of the true L under this share of the strongest is the rounding of its file.
-const RANK_TOLERANCE: f64 = 1e-5;
 
 static SETTINGS: LazyLock<Vec<Parameter>> = LazyLock::new(parameters::describe::<FileSettings>);
 
@@ -114,7 +111,7 @@ impl FileSettings {
             low_rank.as_ref().map(|path| truth("low_rank", path, &self.low_rank_variable)).transpose()?;
         let uncentred = low_rank.as_ref().filter(|_| !self.standardise.centre);
         Ok(Loaded {
-            basis: uncentred.map(|truth| span(truth.view(), RANK_TOLERANCE)).transpose()?,
+            basis: uncentred.map(|truth| score::true_basis(truth, self.rank)).transpose()?,
             low_rank,
             sparse: sparse.as_ref().map(|path| truth("sparse", path, &self.sparse_variable)).transpose()?,
             description: format!("{}. {}", data.layout.describe(), data.notes.join(" ")).trim().into(),

@@ -5,7 +5,7 @@ use crate::{Job, Outcome};
 use rpca_core::{Answer, Result};
 use rpca_explore::holdout::{self, Holdout};
 use rpca_linalg::statistics::robust_deviation;
-use rpca_linalg::vector;
+use rpca_linalg::{Matrix, Svd, vector};
 use rpca_measures::{Counts, pcp_objective, relative_error, subspace_error, support_threshold};
 
 pub(super) fn score(
@@ -60,4 +60,19 @@ fn noise(Loaded { values, scaling, low_rank, sparse, .. }: &Loaded) -> f64 {
     let left =
         places.map(|at @ (i, _)| data[at] * scaling.scale[i] + scaling.centre[i] - low_rank[at] - sparse[at]);
     robust_deviation(&mut left.filter(|x| !x.is_nan()).collect::<Vec<_>>())
+}
+
+/// The span of the true L. Rounding in its file hides where that ends, so then the rank is given or estimated.
+pub(super) fn true_basis(low_rank: &Matrix, rank: Option<usize>) -> Result<Matrix> {
+    const NEGLIGIBLE: f64 = 1e-5;
+    const CLEAR_DROP: f64 = 100.0;
+    let Svd { mut u, values, .. } = Svd::new(low_rank.view())?;
+    let kept = values.iter().take_while(|&&value| value > NEGLIGIBLE * values[0]).count();
+    let is_clear = kept == 0 || values.get(kept).is_some_and(|&next| values[kept - 1] > CLEAR_DROP * next);
+    u.truncate(if is_clear {
+        kept
+    } else {
+        kept.min(rank.map_or_else(|| rpca_explore::estimate_rank(low_rank), Ok)?)
+    });
+    Ok(u)
 }
