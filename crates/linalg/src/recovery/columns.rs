@@ -21,10 +21,7 @@ pub fn spherise(points: &mut Matrix) {
     let rows = points.rows().max(1);
     let columns = points.as_mut_slice().par_chunks_mut(rows).with_min_len(2 * block_width(rows));
     columns.for_each(|column| {
-        vectorized(
-            #[inline(always)]
-            || vector::normalize(column),
-        );
+        vector::normalize(column);
     });
 }
 

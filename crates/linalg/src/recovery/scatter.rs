@@ -28,10 +28,17 @@ impl<'a> Scatter<'a> {
     }
 }
 
-/// Scales a square matrix to a trace of 1.
-pub fn normalize_trace(a: &mut Matrix) {
-    let trace: f64 = (0..a.cols()).map(|k| a[(k, k)]).sum();
-    crate::vector::scale(a.as_mut_slice(), 1.0 / trace);
+pub fn trace(a: &Matrix) -> f64 {
+    (0..a.cols()).map(|k| a[(k, k)]).sum()
+}
+
+/// Scales a scatter matrix that is not zero to a trace of 1, and returns the trace that it had.
+pub fn normalize_trace(a: &mut Matrix) -> f64 {
+    let trace = trace(a);
+    if trace > 0.0 {
+        crate::vector::scale(a.as_mut_slice(), 1.0 / trace);
+    }
+    trace
 }
 
 /// The Cholesky factor of `a + ridge·I`, for a scatter matrix of trace 1.

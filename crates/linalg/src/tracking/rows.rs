@@ -1,5 +1,6 @@
 //! Least squares on some of the rows of an orthonormal basis.
 
+use super::each_masked;
 use crate::{Cholesky, Matrix, Result, gram, vector};
 
 /// `out ←` the listed rows of `a`.
@@ -62,9 +63,7 @@ impl RowFit {
             Some(factor) if self.excluded == excluded => factor,
             _ => self.factor_without(excluded)?,
         };
-        for ((kept, &x), &out) in self.prediction.iter_mut().zip(sample).zip(excluded) {
-            *kept = if out { 0.0 } else { x };
-        }
+        each_masked(&mut self.prediction, excluded, [sample; 2], |out, x, _| if out { 0.0 } else { x });
         vector::apply_transposed(&mut self.coefficients, &self.basis, &self.prediction);
         self.factor.insert(factor).solve(&mut self.coefficients);
         vector::apply(&mut self.prediction, &self.basis, &self.coefficients);

@@ -1,8 +1,6 @@
 //! Changes to a basis by one sample.
 
-use super::factor_gram;
-use crate::basis::qr_with;
-use crate::{Cholesky, Eigen, Matrix, Result, gram_into, multiply_add_serial, multiply_into, vector};
+use crate::{Matrix, gram_into, multiply_add_serial, vector};
 
 /// Takes the part inside an orthonormal basis out of `x`, and writes that part's coefficients.
 pub fn split_off(x: &mut [f64], basis: &Matrix, coefficients: &mut [f64]) {
@@ -73,87 +71,4 @@ pub fn project_to_level(
         vector::add_scaled(u.as_mut_slice(), -step, gradient.as_slice());
     }
     moves
-}
-
-/// A basis that need not be orthonormal, with its Gram matrix and an orthonormal basis of its span.
-#[derive(Default)]
-pub struct Dictionary {
-    /// Call [`Self::refresh`] after changing it.
-    pub atoms: Matrix,
-    pub gram: Matrix,
-    pub orthonormal: Matrix,
-    spare: Matrix,
-}
-
-impl Dictionary {
-    pub fn new(atoms: Matrix) -> Result<Self> {
-        let mut dictionary = Self { atoms, ..Self::default() };
-        dictionary.refresh()?;
-        Ok(dictionary)
-    }
-
-    /// Factors UᵀU + ridge·I.
-    pub fn factor(&self, ridge: f64) -> Result<Cholesky> {
-        let mut normal = self.gram.clone();
-        (0..normal.rows()).for_each(|k| normal[(k, k)] += ridge);
-        let size = vector::max_abs(normal.as_slice());
-        factor_gram(normal, size)
-    }
-
-    pub fn refresh(&mut self) -> Result<()> {
-        self.orthonormal.assign(self.atoms.view());
-        let triangle = qr_with(&mut self.orthonormal, &mut self.spare)?;
-        gram_into(&mut self.gram, triangle.view());
-        Ok(())
-    }
-}
-
-/// An orthonormal basis that takes in one direction at a time, as in an incremental SVD.
-#[derive(Default)]
-pub struct GrowingBasis {
-    pub basis: Matrix,
-    outside: Vec<f64>,
-    eigen: Eigen,
-    spare: Matrix,
-}
-
-impl GrowingBasis {
-    pub fn new(basis: Matrix) -> Self {
-        Self { basis, ..Self::default() }
-    }
-
-    /// Adds the direction in which `x` leaves the span, if it does. Returns its coefficients afterwards.
-    pub fn extend(&mut self, x: &[f64]) -> Vec<f64> {
-        const ROUNDING: f64 = 1e-12;
-        x.clone_into(&mut self.outside);
-        let (mut coefficients, size) = (vec![0.0; self.basis.cols()], vector::norm(x));
-        split_off(&mut self.outside, &self.basis, &mut coefficients);
-        // After cancellation, one projection leaves too much inside.
-        if vector::norm(&self.outside) < 0.7 * size {
-            let mut rest = coefficients.clone();
-            split_off(&mut self.outside, &self.basis, &mut rest);
-            vector::add_scaled(&mut coefficients, 1.0, &rest);
-        }
-        let length = vector::normalize(&mut self.outside);
-        if length > ROUNDING * size && self.basis.cols() < x.len() {
-            self.basis.push_col(&self.outside);
-            coefficients.push(length);
-        }
-        coefficients
-    }
-
-    /// The `rank` leading eigenpairs of a scatter matrix, which is given in the present coordinates.
-    pub fn find_strongest(&mut self, scatter: &Matrix, rank: usize) -> Result<&Eigen> {
-        self.eigen.compute(scatter.view())?;
-        self.eigen.values.truncate(rank);
-        self.eigen.vectors.truncate(rank);
-        Ok(&self.eigen)
-    }
-
-    /// Makes the directions last found the basis. Returns them in the old coordinates.
-    pub fn keep_strongest(&mut self) -> &Matrix {
-        multiply_into(&mut self.spare, self.basis.view(), self.eigen.vectors.view());
-        std::mem::swap(&mut self.basis, &mut self.spare);
-        &self.eigen.vectors
-    }
 }

@@ -9,11 +9,11 @@
 //! It is not exact when the outliers are too few to fill the other n − r dimensions, because the kernel
 //! then takes some of them in.
 
-use crate::objective::Objective;
-use crate::points::{Points, leading_vectors, typical_length};
+use crate::points::{Points, leading_vectors};
+use crate::reweighting::Reweighting;
 use rpca_core::{Conformance, Context, Ending, Facts, Family, Problem, Recover, Result, Subspace};
 use rpca_linalg::Matrix;
-use rpca_linalg::recovery::{Scatter, normalize_trace, ridged_cholesky};
+use rpca_linalg::recovery::{normalize_trace, ridged_cholesky};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -60,15 +60,13 @@ impl Recover for Gms {
 impl Gms {
     /// A multiple of Q⁻¹, for points that span their space.
     pub fn solve(&self, points: &Matrix, context: &mut Context) -> Result<(Matrix, Ending)> {
-        let (mut scatter, mut objective) = (Scatter::new(points), Objective::new());
-        let floor = self.delta * typical_length(points);
+        let mut weights = Reweighting::new(points, self.delta);
         let mut inverse = Matrix::identity(points.rows(), points.rows());
         loop {
             normalize_trace(&mut inverse);
-            let lengths = scatter.mapped_norms(inverse.view());
-            let mut covariance = scatter.divided_by(lengths.iter().map(|length| length.max(floor)));
+            let lengths = weights.scatter.mapped_norms(inverse.view());
+            let (gain, mut covariance) = (weights.reweigh(lengths), weights.covariance());
             normalize_trace(&mut covariance);
-            let gain = objective.gain(lengths.iter().sum());
             if let Some(ending) = context.stop(gain, self.tolerance, self.max_iterations) {
                 return Ok((covariance, ending));
             }

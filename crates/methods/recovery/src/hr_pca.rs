@@ -13,8 +13,9 @@ use crate::points::Points;
 use rpca_core::{
     Conformance, Context, Ending, Facts, Family, Fidelity, Hint, Problem, Recover, Result, Subspace,
 };
-use rpca_linalg::recovery::scale_columns_into;
-use rpca_linalg::{Factors, Matrix, PartialSvd, Random, multiply_into};
+use rpca_linalg::recovery::{Trimmed, normalize_trace, scale_columns_into, trace};
+use rpca_linalg::tracking::each_entry;
+use rpca_linalg::{Factors, Matrix, PartialSvd, Random, gram, multiply_into, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +32,9 @@ pub const FACTS: Facts = Facts {
     conformance: Conformance::under(0.5),
     ..Facts::named("hr-pca")
 };
+
+/// The scatter matrix is summed afresh once removals leave this share of its trace, and their rounding shows.
+const WORN: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -60,41 +64,35 @@ impl Default for HrPca {
 
 impl Recover for HrPca {
     fn recover(&self, problem: &Problem, context: &mut Context) -> Result<Subspace> {
-        let (points, rank) = (Points::new(problem, false).compact_if_tall()?, problem.rank()?);
+        let (points, rank) = (Points::new(problem, false).compact()?, problem.rank()?);
         let (data, count) = (&*points.coordinates, problem.shape().1);
         let share = context.or_derive("outlier_fraction", self.outlier_fraction, || {
             problem.hints.outlier_fraction.unwrap_or(0.5)
         });
         let trusted = (count - (share * count as f64 + 1e-9) as usize).max(1);
-        // √aᵢ.
-        let mut scales = vec![1.0; count];
-        let (mut svd, mut fit) = (PartialSvd::default(), Factors::default());
-        let [mut weighted, mut squares, mut best] = [(); 3].map(|()| Matrix::default());
-        let mut best_variance = f64::NEG_INFINITY;
+        let (mut weighted, mut trimmed) = (Weighted::new(data, self.removal), Trimmed::new(trusted));
+        let (mut svd, mut fit, mut explained) = (PartialSvd::default(), Factors::default(), vec![0.0; count]);
+        let (mut coefficients, mut best, mut best_variance) =
+            (Matrix::default(), Matrix::default(), f64::NEG_INFINITY);
         loop {
-            scale_columns_into(&mut weighted, data, &scales);
-            svd.truncate(&weighted.view(), rank, &mut fit)?;
-            multiply_into(&mut squares, data.t(), fit.left.view());
-            squares.as_mut_slice().iter_mut().for_each(|x| *x *= *x);
-            let explained = |i: usize| {
-                if scales[i] > 0.0 { squares.columns().map(|column| column[i]).sum() } else { 0.0 }
-            };
-            let explained: Vec<f64> = (0..count).map(explained).collect();
-            let variance = squares.columns_mut().map(|column| sum_of_smallest(column, trusted)).sum();
+            svd.truncate(&weighted.matrix.view(), rank, &mut fit)?;
+            multiply_into(&mut coefficients, data.t(), fit.left.view());
+            let variance = trimmed.variance(&coefficients);
             if variance > best_variance {
                 (best_variance, best) = (variance, fit.left.clone());
             }
-
-            context.iterations += 1;
-            let most = explained.iter().copied().fold(0.0, f64::max);
-            match self.removal {
-                _ if most == 0.0 || Some(context.iterations) == self.rounds => break,
-                Removal::Random => scales[draw(&explained, &mut context.random)] = 0.0,
-                Removal::Deterministic => {
-                    scales.iter_mut().zip(&explained).for_each(|(scale, e)| *scale *= (1.0 - e / most).sqrt())
-                }
+            explained.fill(0.0);
+            for column in coefficients.columns() {
+                each_entry([column, &weighted.scales], [&mut explained], |[y, scale], [e]| {
+                    *e += if scale > 0.0 { y * y } else { 0.0 };
+                });
             }
-            if scales.iter().filter(|&&scale| scale > 0.0).count() <= rank {
+            context.iterations += 1;
+            if vector::max_abs(&explained) == 0.0 || Some(context.iterations) == self.rounds {
+                break;
+            }
+            weighted.discount(&explained, &mut context.random);
+            if weighted.scales.iter().filter(|&&scale| scale > 0.0).count() <= rank {
                 break;
             }
         }
@@ -102,15 +100,52 @@ impl Recover for HrPca {
     }
 }
 
-/// It reorders `values`, which are not negative.
-fn sum_of_smallest(values: &mut [f64], count: usize) -> f64 {
-    values.select_nth_unstable_by_key(count - 1, |x| x.to_bits());
-    values[..count].iter().sum()
+/// The points with their weights.
+struct Weighted<'a> {
+    points: &'a Matrix,
+    removal: Removal,
+    /// √aᵢ.
+    scales: Vec<f64>,
+    /// Its leading left singular vectors are W: the scaled points or, where a round changes only one
+    /// weight, their scatter matrix over `unit`.
+    matrix: Matrix,
+    unit: f64,
+}
+
+impl<'a> Weighted<'a> {
+    fn new(points: &'a Matrix, removal: Removal) -> Self {
+        let mut weighted =
+            Self { points, removal, scales: vec![1.0; points.cols()], matrix: Matrix::default(), unit: 1.0 };
+        weighted.rebuild();
+        weighted
+    }
+
+    fn rebuild(&mut self) {
+        scale_columns_into(&mut self.matrix, self.points, &self.scales);
+        if self.removal == Removal::Random {
+            self.matrix = gram(self.matrix.t());
+            self.unit = normalize_trace(&mut self.matrix);
+        }
+    }
+
+    fn discount(&mut self, explained: &[f64], random: &mut Random) {
+        if self.removal == Removal::Deterministic {
+            let most = vector::max_abs(explained);
+            self.scales.iter_mut().zip(explained).for_each(|(scale, e)| *scale *= (1.0 - e / most).sqrt());
+            return self.rebuild();
+        }
+        let removed = draw(explained, random);
+        let (point, weight) = (self.points.col(removed), std::mem::take(&mut self.scales[removed]));
+        vector::add_outer(&mut self.matrix, -weight / self.unit, point, point);
+        if trace(&self.matrix) < WORN {
+            self.rebuild();
+        }
+    }
 }
 
 /// An index drawn in proportion to the weights, of which one at least is positive.
 fn draw(weights: &[f64], random: &mut Random) -> usize {
-    let mut left = random.uniform(0.0, weights.iter().sum());
+    let mut left = random.uniform(0.0, vector::norm_l1(weights));
     let reached = |weight: &f64| {
         left -= weight;
         left < 0.0

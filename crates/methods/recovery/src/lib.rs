@@ -15,6 +15,7 @@ pub mod r_inc;
 pub mod r_md;
 pub mod r_sgd;
 pub mod reaper;
+mod reweighting;
 pub mod spherical_pca;
 mod stream;
 pub mod tyler;

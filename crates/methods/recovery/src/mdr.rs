@@ -79,7 +79,7 @@ impl Mdr {
         // XᵀXR has no higher rank than X, so more columns would add nothing.
         let width = ((2 * points.cols()).isqrt() + 1).min(points.rows());
         let mut factor = context.random.normal_matrix(width, points.cols());
-        let (mut image, mut objective) = (Matrix::default(), Objective::new());
+        let (mut image, mut objective) = (Matrix::default(), Objective::default());
         loop {
             spherise(&mut factor);
             multiply_into(&mut image, factor.view(), points.t());

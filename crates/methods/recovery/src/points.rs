@@ -2,7 +2,7 @@
 
 use rpca_core::{Ending, Problem, Result, Subspace};
 use rpca_linalg::recovery::{spherise, subspace_distances};
-use rpca_linalg::{Eigen, Matrix, gram, multiply, orthonormalize, thin_qr, vector};
+use rpca_linalg::{Eigen, Matrix, gram, multiply, orthonormalize, thin_qr};
 use std::borrow::Cow;
 
 /// An eigenvalue of the scatter matrix under this share of the largest is rounding.
@@ -85,9 +85,4 @@ pub(crate) fn leading_vectors(symmetric: &Matrix, count: usize) -> Result<Matrix
     let mut vectors = Eigen::new(symmetric.view())?.vectors;
     vectors.truncate(count);
     Ok(vectors)
-}
-
-/// The root mean square length of a column.
-pub(crate) fn typical_length(points: &Matrix) -> f64 {
-    vector::norm(points.as_slice()) / (points.cols() as f64).sqrt()
 }

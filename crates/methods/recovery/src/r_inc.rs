@@ -9,9 +9,10 @@
 //! variant ω = ‖(I + C)⁻¹x‖ does. C starts with a random range and a trace of 1.
 
 use crate::points::answer;
-use crate::stream::{split, visit_points};
+use crate::stream::visit_points;
 use rpca_core::{Conformance, Context, Ending, Facts, Family, Fidelity, Problem, Recover, Result, Subspace};
-use rpca_linalg::{Eigen, Matrix, multiply_into, vector};
+use rpca_linalg::tracking::GrowingBasis;
+use rpca_linalg::vector;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +28,7 @@ pub const FACTS: Facts = Facts {
     ..Facts::named("r-inc")
 };
 
-/// A residual, or a weight, under this share of the length of its point is rounding.
+/// A weight under this share of the length of its point is rounding.
 const ROUNDING: f64 = 1e-13;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,31 +59,19 @@ impl Default for RInc {
 impl Recover for RInc {
     fn recover(&self, problem: &Problem, context: &mut Context) -> Result<Subspace> {
         let (dimension, rank) = (problem.shape().0, problem.rank()?);
-        let (mut basis, mut values) = (context.random.basis(dimension, rank)?, vec![1.0 / rank as f64; rank]);
-        let (mut coefficients, mut again, mut residual, mut novel) =
-            (vec![0.0; rank], vec![0.0; rank], vec![0.0; dimension], vec![0.0; dimension]);
-        let (mut eigen, mut rotated) = (Eigen::default(), Matrix::default());
+        let mut range = GrowingBasis::new(context.random.basis(dimension, rank)?);
+        let mut values = vec![1.0 / rank as f64; rank];
         visit_points(problem, self.spherise, self.passes, context, |_, x| {
-            split(&basis, x, &mut coefficients, &mut residual);
-            // A small residual is orthogonal to the basis only after a second projection.
-            let outside = split(&basis, &residual, &mut again, &mut novel);
-            let rounding = ROUNDING * vector::norm(x);
-            let weight = self.weight.of(&coefficients, outside, &values).max(rounding);
-            if outside > rounding {
-                vector::scale(&mut novel, 1.0 / outside);
-                basis.push_col(&novel);
-            }
-            let part = |k: usize| coefficients.get(k).copied().unwrap_or(outside);
-            let held = |i: usize, j: usize| if i == j && i < rank { values[i] } else { 0.0 };
-            let core =
-                Matrix::from_fn(basis.cols(), basis.cols(), |i, j| held(i, j) + part(i) * part(j) / weight);
-            eigen.compute(core.view())?;
-            multiply_into(&mut rotated, basis.view(), eigen.vectors.col_range(0..rank));
-            std::mem::swap(&mut basis, &mut rotated);
-            values.iter_mut().zip(&eigen.values).for_each(|(value, new)| *value = new.max(0.0));
+            let point = range.extend(x);
+            let (inside, outside) = point.split_at(rank);
+            let weight =
+                self.weight.of(inside, vector::norm(outside), &values).max(ROUNDING * vector::norm(&point));
+            let strongest = range.find_strongest_with(&values, weight.recip(), &point, rank)?;
+            values.copy_from_slice(&strongest.values);
+            range.keep_strongest();
             Ok(())
         })?;
-        answer(problem, basis, Ending::Converged)
+        answer(problem, range.basis, Ending::Converged)
     }
 }
 

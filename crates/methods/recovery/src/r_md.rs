@@ -6,11 +6,15 @@
 //!
 //! Π maps each eigenvalue m to min(κm, 1/(n − r)), with κ such that they add up to 1. The subspace is that
 //! of the r smallest. M starts at I/n; the authors' code starts from a singular one, which has no logarithm.
+//!
+//! Most eigenvalues are equal: those that no point has moved yet, and later those at the ceiling. Only the
+//! other eigenvectors are held, and a step acts inside the span of those and x.
 
-use crate::points::answer;
+use crate::points::{answer, leading_vectors};
 use crate::stream::visit_points;
 use rpca_core::{Conformance, Context, Ending, Facts, Family, Problem, Recover, Result, Subspace};
-use rpca_linalg::{Eigen, Matrix, multiply_into, vector};
+use rpca_linalg::tracking::GrowingBasis;
+use rpca_linalg::{Matrix, multiply, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -46,41 +50,67 @@ impl Default for RMd {
 impl Recover for RMd {
     fn recover(&self, problem: &Problem, context: &mut Context) -> Result<Subspace> {
         let (dimension, rank) = (problem.shape().0, problem.rank()?);
-        let mut vectors = Matrix::identity(dimension, dimension);
         if rank == dimension {
-            return answer(problem, vectors, Ending::Converged);
+            return answer(problem, Matrix::identity(dimension, rank), Ending::Converged);
         }
-        // The logarithms of the eigenvalues of M, the largest first.
-        let mut logs = vec![-(dimension as f64).ln(); dimension];
-        let (mut point, mut eigen, mut rotated) = (vec![0.0; dimension], Eigen::default(), Matrix::default());
+        let mut spectrum = Spectrum { depths: Vec::new(), common: 0.0, dimension };
+        spectrum.project(rank);
+        let mut held = GrowingBasis::new(Matrix::zeros(dimension, 0));
         visit_points(problem, self.spherise, self.passes, context, |time, x| {
             // The step is taken in the eigenvectors of M, where M is diagonal.
-            vector::apply_transposed(&mut point, &vectors, x);
-            let mut image: Vec<f64> = point.iter().zip(&logs).map(|(y, log)| y * log.exp()).collect();
+            let (point, Spectrum { depths, common, .. }) = (held.extend(x), &mut spectrum);
+            let (size, step) = (point.len(), self.step / (2.0 * time.sqrt()));
+            depths.resize(size, *common);
+            let mut image: Vec<f64> =
+                point.iter().zip(&*depths).map(|(y, depth)| y * (-depth).exp()).collect();
             vector::normalize(&mut image);
-            let mut moved = Matrix::from_fn(dimension, dimension, |i, j| if i == j { logs[i] } else { 0.0 });
-            vector::add_outer(&mut moved, -self.step / (2.0 * time.sqrt()), &point, &image);
-            vector::add_outer(&mut moved, -self.step / (2.0 * time.sqrt()), &image, &point);
-            eigen.compute(moved.view())?;
-            multiply_into(&mut rotated, vectors.view(), eigen.vectors.view());
-            std::mem::swap(&mut vectors, &mut rotated);
-            logs.copy_from_slice(&eigen.values);
-            cap(&mut logs, dimension - rank);
+            let mut moved =
+                Matrix::from_fn(size, size, |i, j| step * (point[i] * image[j] + image[i] * point[j]));
+            (0..size).for_each(|k| moved[(k, k)] += depths[k]);
+            depths.copy_from_slice(&held.find_strongest(&moved, size)?.values);
+            held.keep_strongest();
+            spectrum.project(rank);
+            held.basis.truncate(spectrum.depths.len());
             Ok(())
         })?;
-        answer(problem, Matrix::from_view(vectors.col_range(dimension - rank..dimension)), Ending::Converged)
+        let mut scaled = held.basis.clone();
+        scaled.scale_cols(|k| spectrum.depths[k] - spectrum.common);
+        answer(problem, leading_vectors(&multiply(scaled.view(), held.basis.t()), rank)?, Ending::Converged)
     }
 }
 
-/// Π on falling logarithms: the values then add up to 1, and none exceeds 1/`places`.
-fn cap(logs: &mut [f64], places: usize) {
-    let ceiling = -(places as f64).ln();
-    // Each value's sum with all after it, as a multiple of itself, which cannot underflow.
-    let mut tails = vec![1.0; logs.len()];
-    for k in (1..logs.len()).rev() {
-        tails[k - 1] += tails[k] * (logs[k] - logs[k - 1]).exp();
+/// The eigenvalues m of M, as depths under the ceiling: −log((n − r)·m).
+struct Spectrum {
+    /// Those of the eigenvectors that are held, the deepest first.
+    depths: Vec<f64>,
+    /// That of every other direction.
+    common: f64,
+    dimension: usize,
+}
+
+impl Spectrum {
+    /// Π. Drops the depths that join the common one at the ceiling.
+    fn project(&mut self, rank: usize) {
+        let Self { depths, common, dimension } = self;
+        // Each depth with the number of its directions, the deepest first.
+        let mut levels: Vec<(f64, usize)> = depths.iter().map(|&depth| (depth, 1)).collect();
+        if depths.len() < *dimension {
+            levels
+                .insert(depths.partition_point(|depth| depth > common), (*common, *dimension - depths.len()));
+        }
+        // With the shallower levels at the ceiling, these must add up to r fewer than their number. The
+        // sum is a multiple of the last one's eigenvalue, so that it cannot underflow.
+        let (mut sum, mut count, mut last, mut rise) = (0.0, 0, levels[0].0, 0.0);
+        for (depth, directions) in levels {
+            (sum, count, last) = (sum * (depth - last).exp() + directions as f64, count + directions, depth);
+            if count > rank && sum >= (count - rank) as f64 {
+                rise = depth + ((count - rank) as f64 / sum).ln();
+            }
+        }
+        depths.iter_mut().for_each(|depth| *depth = (*depth - rise).max(0.0));
+        *common = if depths.len() < *dimension { (*common - rise).max(0.0) } else { 0.0 };
+        if *common == 0.0 {
+            depths.retain(|&depth| depth > 0.0);
+        }
     }
-    let capped = (0..places).take_while(|&k| tails[k] < (places - k) as f64).count();
-    let shift = ceiling + ((places - capped) as f64 / tails[capped]).ln() - logs[capped];
-    logs.iter_mut().for_each(|log| *log = (*log + shift).min(ceiling));
 }

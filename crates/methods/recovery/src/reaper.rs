@@ -8,10 +8,10 @@
 //!
 //! where θ makes the trace r. The subspace is that of P's r leading eigenvectors.
 
-use crate::objective::Objective;
-use crate::points::{Points, typical_length};
+use crate::points::Points;
+use crate::reweighting::Reweighting;
 use rpca_core::{Conformance, Context, Ending, Facts, Family, Problem, Recover, Result, Subspace};
-use rpca_linalg::recovery::{Scatter, column_distances};
+use rpca_linalg::recovery::column_distances;
 use rpca_linalg::{Eigen, Factors, Matrix, multiply_into};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -59,20 +59,16 @@ impl Recover for Reaper {
 impl Reaper {
     /// P. The left factor holds its eigenvectors, the strongest first.
     pub fn solve(&self, points: &Matrix, rank: usize, context: &mut Context) -> Result<(Factors, Ending)> {
-        let (mut scatter, mut eigen, mut objective) =
-            (Scatter::new(points), Eigen::default(), Objective::new());
-        let (mut distances, floor) =
-            (vec![typical_length(points); points.cols()], self.delta * typical_length(points));
-        let mut fit = Factors::default();
+        let mut weights = Reweighting::new(points, self.delta);
+        let (mut eigen, mut fit) = (Eigen::default(), Factors::default());
         loop {
-            eigen.compute(scatter.divided_by(distances.iter().map(|distance| distance.max(floor))).view())?;
+            eigen.compute(weights.covariance().view())?;
             let shares = fill(&eigen.values, rank);
             fit.left.assign(eigen.vectors.col_range(0..shares.len()));
             let mut right = fit.left.clone();
             right.scale_cols(|k| shares[k]);
             multiply_into(&mut fit.right, points.t(), right.view());
-            distances = column_distances(points, &fit);
-            let gain = objective.gain(distances.iter().sum());
+            let gain = weights.reweigh(column_distances(points, &fit));
             if let Some(ending) = context.stop(gain, self.tolerance, self.max_iterations) {
                 return Ok((Factors { right, ..fit }, ending));
             }

@@ -1,6 +1,7 @@
 //! Feeds the columns to a stochastic method.
 
 use rpca_core::{Context, Problem, Result};
+use rpca_linalg::tracking::split_off;
 use rpca_linalg::{Matrix, vector};
 
 /// Calls `visit(t, x)` on each column that is not zero, in order, with t counting from 1 over all passes.
@@ -29,8 +30,7 @@ pub(crate) fn visit_points(
 
 /// `coefficients ← basisᵀx` and `residual ← x − basis·coefficients`. Returns the residual's length.
 pub(crate) fn split(basis: &Matrix, x: &[f64], coefficients: &mut [f64], residual: &mut [f64]) -> f64 {
-    vector::apply_transposed(coefficients, basis, x);
     residual.copy_from_slice(x);
-    vector::add_product(residual, -1.0, basis, coefficients);
+    split_off(residual, basis, coefficients);
     vector::norm(residual)
 }

@@ -7,13 +7,11 @@
 //! Θ(U) = max(0, ½Σ β^age·‖z − Ua‖² − ε)       U ← U − ν·Θ·∇Θ/‖∇Θ‖²
 //! ```
 
-use crate::online::{Learner, Opening, Parts, Start};
-use crate::training::usual_length;
-use rpca_core::{
-    Conformance, Context, Facts, Family, Fidelity, Hint, OwnMask, Result, Sink, Stream, Track, Tracker,
-};
-use rpca_linalg::statistics::quantile;
-use rpca_linalg::tracking::{Dictionary, RowFit, project_to_level};
+use crate::online::{Learner, Parts};
+use crate::opening::{Open, Opened, Opening, Start};
+use rpca_core::{Conformance, Context, Facts, Family, Fidelity, Hint, OwnMask, Result, Stream};
+use rpca_linalg::selection::cutoff;
+use rpca_linalg::tracking::{Dictionary, RowFit, mark, project_to_level};
 use rpca_linalg::{Matrix, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -66,18 +64,8 @@ impl Default for Apsm {
     }
 }
 
-impl Track for Apsm {
-    fn warm_up(&self, stream: &Stream) -> usize {
-        usual_length(stream)
-    }
-
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
+impl Open for Apsm {
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
         let opening = Opening::new(Start::Trained, stream, samples, context)?;
         let ((rows, rank), scales) = (opening.basis.shape(), opening.scales);
         let retention =
@@ -99,7 +87,7 @@ impl Track for Apsm {
             b: Matrix::zeros(rows, rank),
             ..State::default()
         };
-        Opening { least_outlier: state.threshold, ..opening }.launch(state, samples, sink, context)
+        Ok(Opening { least_outlier: state.threshold, ..opening }.launch(state))
     }
 }
 
@@ -114,6 +102,8 @@ struct State {
     fit: RowFit,
     /// The outliers and the missing entries.
     support: Vec<bool>,
+    /// The last size that `sparsity` called for, and room to find the next.
+    cut: f64,
     sizes: Vec<f64>,
     usual_misfit: f64,
     /// The weighted sums of aaᵀ, zaᵀ and ½‖z‖².
@@ -134,14 +124,12 @@ impl State {
 
     /// Makes the support the missing entries and the largest residuals. Returns whether it changed.
     fn select(&mut self, sample: &[f64], residual: &[f64]) -> bool {
-        self.sizes.clear();
-        self.sizes.extend(residual.iter().map(|e| e.abs()));
-        let cut = quantile(&mut self.sizes, 1.0 - self.sparsity).max(self.threshold);
-        let entries = self.support.iter_mut().zip(sample.iter().zip(residual));
-        entries.fold(false, |changed, (inside, (m, e))| {
-            let now = m.is_nan() | (e.abs() > cut);
-            changed | (std::mem::replace(inside, now) != now)
-        })
+        let (threshold, most) = (self.threshold, (self.sparsity * (sample.len() - 1) as f64).round());
+        let large = vector::sum_pairs(residual, residual, |e, _| f64::from(e.abs() > threshold));
+        if large > most {
+            self.cut = cutoff(residual, most as usize, self.cut, &mut self.sizes);
+        }
+        mark(&mut self.support, sample, &self.fit.prediction, if large > most { self.cut } else { threshold })
     }
 }
 
@@ -157,7 +145,7 @@ impl Learner for State {
                 self.refit(sample, parts)?;
             }
         }
-        parts.keep_sparse_on(&self.support);
+        parts.take_residual_on(sample, &self.support);
         Ok(())
     }
 

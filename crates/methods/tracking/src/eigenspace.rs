@@ -1,6 +1,6 @@
 //! A mean and its leading principal components, updated a sample at a time with forgetting.
 
-use crate::online::Opening;
+use crate::opening::Opening;
 use crate::training::{Training, rank_within};
 use rpca_core::{Context, Result, Stream};
 use rpca_linalg::tracking::GrowingBasis;
@@ -38,13 +38,10 @@ impl Eigenspace {
     pub fn absorb(&mut self, centred: &[f64], weight: f64) -> Result<()> {
         vector::add_scaled(&mut self.mean, 1.0 - self.retention, centred);
         let z = self.directions.extend(centred);
-        let mut covariance = Matrix::from_fn(z.len(), z.len(), |i, j| weight * z[i] * z[j]);
-        self.variances
-            .iter()
-            .enumerate()
-            .for_each(|(k, variance)| covariance[(k, k)] += self.retention * variance);
-        let strongest = self.directions.find_strongest(&covariance, self.variances.len())?;
-        self.variances.iter_mut().zip(&strongest.values).for_each(|(variance, new)| *variance = new.max(0.0));
+        vector::scale(&mut self.variances, self.retention);
+        let strongest =
+            self.directions.find_strongest_with(&self.variances, weight, &z, self.variances.len())?;
+        self.variances.copy_from_slice(&strongest.values);
         self.directions.keep_strongest();
         Ok(())
     }

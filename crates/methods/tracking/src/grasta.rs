@@ -7,9 +7,9 @@
 //! then turn U along the geodesic against the gradient (I − UUᵀ)y·wᵀ. The angle halves each time that
 //! successive gradients have disagreed for long enough, and doubles when they agree.
 
-use crate::online::{Agreement, Learner, Opening, Parts, Start};
-use crate::training::usual_length;
-use rpca_core::{Conformance, Context, Facts, Family, Hint, Result, Sink, Stream, Track, Tracker};
+use crate::online::{Agreement, Learner, Parts};
+use crate::opening::{Open, Opened, Opening, Start};
+use rpca_core::{Conformance, Context, Facts, Family, Hint, Result, Stream};
 use rpca_linalg::tracking::{each_entry, factor_gram, gather_rows, split_off, turn};
 use rpca_linalg::{Matrix, clip, gram, vector};
 use schemars::JsonSchema;
@@ -63,18 +63,8 @@ impl Default for Grasta {
     }
 }
 
-impl Track for Grasta {
-    fn warm_up(&self, stream: &Stream) -> usize {
-        usual_length(stream)
-    }
-
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
+impl Open for Grasta {
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
         let opening = Opening::new(self.start, stream, samples, context)?;
         let (rows, rank) = opening.basis.shape();
         // A tenth of a small frame would not determine the coefficients.
@@ -90,7 +80,7 @@ impl Track for Grasta {
             disagreement: 1.0,
             ..State::default()
         };
-        opening.launch(state, samples, sink, context)
+        Ok(opening.launch(state))
     }
 }
 

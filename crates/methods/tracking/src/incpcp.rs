@@ -7,11 +7,12 @@
 //! Each further pass replaces the last column by m − s. With one pass, outliers enter the model.
 //! On video it starts from the first frame, and starts again when the background jumps.
 
-use crate::online::{Learner, Opening, Parts, Start, track};
+use crate::online::{Learner, Parts, track};
+use crate::opening::{Open, Opened, Opening, Start};
 use crate::training::usual_length;
-use rpca_core::{Conformance, Context, Facts, Family, Fidelity, Hint, Result, Sink, Stream, Track, Tracker};
+use rpca_core::{Conformance, Context, Facts, Family, Fidelity, Hint, Result, Stream};
 use rpca_linalg::tracking::{GrowingBasis, each_entry};
-use rpca_linalg::{Matrix, Svd, gram, multiply_into, soft, vector};
+use rpca_linalg::{Matrix, Svd, View, gram, multiply, multiply_add, soft, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -58,18 +59,12 @@ impl Default for IncPcp {
     }
 }
 
-impl Track for IncPcp {
+impl Open for IncPcp {
     fn warm_up(&self, stream: &Stream) -> usize {
         if stream.frame.is_some() { 0 } else { usual_length(stream) }
     }
 
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
         let (rows, is_video) = (stream.dimension, stream.frame.is_some());
         let opening =
             (!is_video).then(|| Opening::new(Start::Trained, stream, samples, context)).transpose()?;
@@ -84,7 +79,7 @@ impl Track for IncPcp {
             background: vec![0.0; rows],
             ..State::default()
         };
-        let Some(opening) = opening else { return Ok(Box::new(track(state, rows))) };
+        let Some(opening) = opening else { return Ok(Opened::untrained(track(state, rows)).boxed()) };
         if let Some(training) = &opening.training {
             // The training samples repeat to fill the window: in a short one, an outlier outweighs the model.
             let Svd { values, v, .. } = &training.svd;
@@ -92,7 +87,7 @@ impl Track for IncPcp {
                 Matrix::from_fn(state.window, v.cols(), |j, k| values[k] * v[(j % v.rows(), k)]);
             state.directions = GrowingBasis::new(opening.basis.clone());
         }
-        opening.launch(state, samples, sink, context)
+        Ok(opening.launch(state))
     }
 }
 
@@ -106,6 +101,7 @@ struct State {
     /// U, and VΣ with one row a sample.
     directions: GrowingBasis,
     coordinates: Matrix,
+    spare: Matrix,
     /// The last ℓ̂, and the mean size of its change.
     background: Vec<f64>,
     change: f64,
@@ -118,15 +114,15 @@ impl State {
         let (held, width) = self.coordinates.shape();
         let kept = held.min(self.window - 1);
         let past = self.coordinates.view().subrows(held - kept, kept);
-        let (past_scatter, mut last) = (gram(past), Vec::new());
+        // The passes work along the principal axes of the past, where its scatter matrix is diagonal.
+        let variances = self.directions.find_strongest(&gram(past), width)?.values.clone();
+        let axes = self.directions.keep_strongest().clone();
+        let mut last = Vec::new();
         parts.sparse.fill(0.0);
         for _ in 0..self.passes {
             self.directions.basis.truncate(width);
             last = self.directions.extend(parts.cleaned(sample));
-            let mut scatter = Matrix::zeros(last.len(), last.len());
-            scatter.view_mut().submatrix_mut(0, 0, width, width).copy_from(past_scatter.view());
-            vector::add_outer(&mut scatter, 1.0, &last, &last);
-            let strongest = &self.directions.find_strongest(&scatter, rank)?.vectors;
+            let strongest = &self.directions.find_strongest_with(&variances, 1.0, &last, rank)?.vectors;
             let mut inside = vec![0.0; strongest.cols()];
             vector::apply_transposed(&mut inside, strongest, &last);
             vector::apply(&mut last, strongest, &inside);
@@ -135,10 +131,13 @@ impl State {
                 *s = soft(m - l, lambda)
             });
         }
-        let mut all = Matrix::zeros(kept + 1, last.len());
-        all.view_mut().submatrix_mut(0, 0, kept, width).copy_from(past);
-        last.iter().enumerate().for_each(|(k, &coordinate)| all[(kept, k)] = coordinate);
-        multiply_into(&mut self.coordinates, all.view(), self.directions.keep_strongest().view());
+        let strongest = self.directions.keep_strongest();
+        let turned = multiply(axes.view(), strongest.view().subrows(0, width));
+        self.spare.reshape(kept + 1, strongest.cols());
+        let (older, newest) = self.spare.view_mut().split_at_row_mut(kept);
+        multiply_add(older, false, 1.0, past, turned.view());
+        multiply_add(newest, false, 1.0, View::from_row_major_slice(&last, 1, last.len()), strongest.view());
+        std::mem::swap(&mut self.coordinates, &mut self.spare);
         Ok(())
     }
 }

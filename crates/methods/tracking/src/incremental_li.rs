@@ -8,10 +8,8 @@
 
 use crate::eigenspace::Eigenspace;
 use crate::online::{Learner, Parts};
-use crate::training::usual_length;
-use rpca_core::{
-    Conformance, Context, Facts, Family, Fidelity, Hint, OwnMask, Result, Sink, Stream, Track, Tracker,
-};
+use crate::opening::{Open, Opened};
+use rpca_core::{Conformance, Context, Facts, Family, Fidelity, Hint, OwnMask, Result, Stream};
 use rpca_linalg::Matrix;
 use rpca_linalg::tracking::{each_entry, split_off};
 use schemars::JsonSchema;
@@ -51,22 +49,12 @@ impl Default for IncrementalLi {
     }
 }
 
-impl Track for IncrementalLi {
-    fn warm_up(&self, stream: &Stream) -> usize {
-        usual_length(stream)
-    }
-
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
+impl Open for IncrementalLi {
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
         let (model, opening) = Eigenspace::train(self.retention, stream, samples, context)?;
         let least_scale = opening.scales.noise.max(0.01 * opening.scales.spread);
         let state = State { model, width: self.width, least_scale };
-        opening.launch(state, samples, sink, context)
+        Ok(opening.launch(state))
     }
 }
 

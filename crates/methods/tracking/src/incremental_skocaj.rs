@@ -5,12 +5,10 @@
 //! updates a PCA in which older samples weigh exponentially less.
 
 use crate::eigenspace::Eigenspace;
-use crate::online::{Learner, Opening, Parts};
-use crate::training::usual_length;
-use rpca_core::{
-    Conformance, Context, Facts, Family, Fidelity, Hint, OwnMask, Result, Sink, Stream, Track, Tracker,
-};
-use rpca_linalg::tracking::{RowFit, each_entry};
+use crate::online::{Learner, Parts};
+use crate::opening::{Open, Opened, Opening};
+use rpca_core::{Conformance, Context, Facts, Family, Fidelity, Hint, OwnMask, Result, Stream};
+use rpca_linalg::tracking::{RowFit, each_entry, each_masked, mark};
 use rpca_linalg::{Matrix, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -48,18 +46,8 @@ pub struct IncrementalSkocaj {
     pub threshold: Option<f64>,
 }
 
-impl Track for IncrementalSkocaj {
-    fn warm_up(&self, stream: &Stream) -> usize {
-        usual_length(stream)
-    }
-
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
+impl Open for IncrementalSkocaj {
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
         let (model, opening) = Eigenspace::train(self.retention, stream, samples, context)?;
         let usual = stream.frame.map_or(opening.scales.outlier_threshold, |_| 0.1);
         let state = State {
@@ -68,7 +56,7 @@ impl Track for IncrementalSkocaj {
             fit: RowFit::new(opening.basis.clone()),
             distrusted: vec![false; stream.dimension],
         };
-        Opening { least_outlier: state.threshold, ..opening }.launch(state, samples, sink, context)
+        Ok(Opening { least_outlier: state.threshold, ..opening }.launch(state))
     }
 }
 
@@ -86,23 +74,22 @@ impl Learner for State {
         distrusted.iter_mut().zip(sample).for_each(|(out, m)| *out = m.is_nan());
         for _ in 0..MAX_ROUNDS {
             fit.fit(centred, distrusted)?;
-            let residuals = || centred.iter().zip(&fit.prediction).map(|(y, l)| (y - l).abs());
-            let trusted = residuals().zip(&*distrusted).map(|(e, &out)| if out { 0.0 } else { e });
-            let cut = threshold.max(NARROWING * trusted.fold(0.0, f64::max));
-            let mut changed = false;
-            for (out, e) in distrusted.iter_mut().zip(residuals()) {
-                let now = e.is_nan() | (e > cut);
-                changed |= std::mem::replace(out, now) != now;
-            }
-            if !changed {
+            let trusted = &mut parts.low_rank;
+            each_masked(
+                trusted,
+                distrusted,
+                [centred, &fit.prediction],
+                |out, y, l| if out { 0.0 } else { y - l },
+            );
+            let cut = threshold.max(NARROWING * vector::max_abs(trusted));
+            if !mark(distrusted, centred, &fit.prediction, cut) {
                 break;
             }
         }
         each_entry([&fit.prediction, &model.mean], [&mut parts.low_rank], |[fitted, mean], [l]| {
             *l = fitted + mean
         });
-        parts.take_residual(sample);
-        parts.keep_sparse_on(distrusted);
+        parts.take_residual_on(sample, distrusted);
         Ok(())
     }
 

@@ -4,9 +4,10 @@
 //! |T̂ₜ₋₂ ∖ T̂ₜ₋₁| / |T̂ₜ₋₁|. Least squares without the 1.4·|T̂ₜ₋₁| largest entries of its answer then shows
 //! which of them are outliers.
 
+use crate::opening::{Open, Opened};
 use crate::projected;
 use crate::reprocs::{self, Reprocs};
-use rpca_core::{Context, Facts, Fidelity, Result, Sink, Stream, Track, Tracker};
+use rpca_core::{Context, Facts, Fidelity, Result, Stream};
 use rpca_linalg::Matrix;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -33,20 +34,14 @@ pub struct ModifiedReprocs {
     pub reprocs: Reprocs,
 }
 
-impl Track for ModifiedReprocs {
+impl Open for ModifiedReprocs {
     fn warm_up(&self, stream: &Stream) -> usize {
         projected::warm_up(stream)
     }
 
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
-        let mut machine = self.reprocs.train(stream, samples, sink, context)?;
-        machine.sensing.predict_support();
-        Ok(Box::new(machine))
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
+        let mut opened = self.reprocs.train(stream, samples, context)?;
+        opened.tracker.sensing.predict_support();
+        Ok(opened.boxed())
     }
 }

@@ -7,9 +7,10 @@
 //! It starts from AltProj on the training samples, with an update. On video it takes out the mean
 //! background, and starts by looking for a change.
 
+use crate::opening::{Open, Opened};
 use crate::projected::{self, Defaults, Machine, Progress, Settings, Update, principal_directions};
 use crate::training::{Training, rank_within};
-use rpca_core::{Conformance, Context, Facts, Family, Hint, OwnMask, Result, Sink, Stream, Track, Tracker};
+use rpca_core::{Conformance, Context, Facts, Family, Hint, OwnMask, Result, Stream};
 use rpca_linalg::Matrix;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -52,38 +53,30 @@ impl Update for BlockPca {
     }
 }
 
-/// Answers for the training samples, and returns the online tracker.
 pub(crate) fn train(
     settings: &Settings,
     stream: &Stream,
     samples: &Matrix,
-    sink: Sink,
     context: &mut Context,
-) -> Result<Machine<BlockPca>> {
+) -> Result<Opened<Machine<BlockPca>>> {
     let (rank, is_video) = (rank_within(stream, samples)?, stream.frame.is_some());
     settings.check_block(rank)?;
     let training = Training::new(stream, samples, rank, is_video, context)?;
     let update = BlockPca { rank, updates: settings.updates_for(stream, context) };
     let defaults = Defaults::provable(stream, rank, VIDEO_CHANGE_THRESHOLD);
-    let mut machine = settings.trained(update, defaults, (stream, samples, training), sink, context)?;
+    let mut opened = settings.trained(update, defaults, stream, training, context)?;
     if !is_video {
-        machine.begin_updating();
+        opened.tracker.begin_updating();
     }
-    Ok(machine)
+    Ok(opened)
 }
 
-impl Track for Norst {
+impl Open for Norst {
     fn warm_up(&self, stream: &Stream) -> usize {
         projected::warm_up(stream)
     }
 
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
-        Ok(Box::new(train(&self.settings, stream, samples, sink, context)?))
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
+        Ok(train(&self.settings, stream, samples, context)?.boxed())
     }
 }

@@ -5,8 +5,9 @@
 //! step in which the missing entries cost nothing.
 
 use crate::norst::{self, BlockPca};
+use crate::opening::{Open, Opened};
 use crate::projected::{self, Delay, Settings};
-use rpca_core::{Context, Facts, Result, Sink, Stream, Track, Tracker};
+use rpca_core::{Context, Facts, Result, Stream};
 use rpca_linalg::Matrix;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -38,30 +39,29 @@ impl Default for NorstMiss {
     }
 }
 
-impl Track for NorstMiss {
+impl Open for NorstMiss {
     fn warm_up(&self, stream: &Stream) -> usize {
         if self.robust { projected::warm_up(stream) } else { 0 }
     }
 
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
-        let mut machine = if self.robust {
-            norst::train(&self.settings, stream, samples, sink, context)?
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
+        let mut opened = if self.robust {
+            norst::train(&self.settings, stream, samples, context)?
         } else {
             let (rank, is_video) = (stream.hints.required_rank()?, stream.frame.is_some());
             self.settings.check_block(rank)?;
             let updates =
                 context.or_derive("updates", self.settings.updates, || if is_video { 3 } else { 33 });
-            self.settings.untrained(BlockPca { rank, updates }, stream, 2 * rank, context)?
+            Opened::untrained(self.settings.untrained(
+                BlockPca { rank, updates },
+                stream,
+                2 * rank,
+                context,
+            )?)
         };
         if self.offline {
-            self.delay.apply(&mut machine, context);
+            self.delay.apply(&mut opened.tracker, context);
         }
-        Ok(Box::new(machine))
+        Ok(opened.boxed())
     }
 }

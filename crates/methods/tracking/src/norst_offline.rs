@@ -2,8 +2,9 @@
 //! fitted again outside its support, with a basis of the span of P̂ⱼ₋₁ and P̂ⱼ.
 
 use crate::norst;
+use crate::opening::{Open, Opened};
 use crate::projected::{self, Delay, Settings};
-use rpca_core::{Context, Facts, Result, Sink, Stream, Track, Tracker};
+use rpca_core::{Context, Facts, Result, Stream};
 use rpca_linalg::Matrix;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,20 +20,14 @@ pub struct NorstOffline {
     pub delay: Delay,
 }
 
-impl Track for NorstOffline {
+impl Open for NorstOffline {
     fn warm_up(&self, stream: &Stream) -> usize {
         projected::warm_up(stream)
     }
 
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
-        let mut machine = norst::train(&self.settings, stream, samples, sink, context)?;
-        self.delay.apply(&mut machine, context);
-        Ok(Box::new(machine))
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
+        let mut opened = norst::train(&self.settings, stream, samples, context)?;
+        self.delay.apply(&mut opened.tracker, context);
+        Ok(opened.boxed())
     }
 }

@@ -2,14 +2,13 @@
 //!
 //! Principal component pursuit on a burn-in gives L = PΣRᵀ, the basis PΣ^½, and the first window.
 
-use crate::online::{Learner, Opening, Parts};
+use crate::online::{Learner, Parts};
+use crate::opening::{Open, Opened, Opening};
 use crate::orpca::{self, Penalties};
 use crate::scales::typical_entry;
 use crate::training::{Training, rank_within, usual_length};
 use rpca_convex::pcp::Pcp;
-use rpca_core::{
-    Context, Decompose, Error, Facts, Fidelity, Hints, Problem, Result, Sink, Stream, Track, Tracker,
-};
+use rpca_core::{Context, Decompose, Error, Facts, Fidelity, Hints, Problem, Result, Stream};
 use rpca_linalg::{Matrix, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -44,18 +43,12 @@ pub struct OmwRpca {
     pub penalties: Penalties,
 }
 
-impl Track for OmwRpca {
+impl Open for OmwRpca {
     fn warm_up(&self, stream: &Stream) -> usize {
         self.burn_in.unwrap_or_else(|| usual_length(stream))
     }
 
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
         let burn_in = context.or_derive("burn_in", self.burn_in, || samples.cols());
         let length = context.or_derive("window", self.window, || burn_in);
         if length > burn_in {
@@ -83,7 +76,7 @@ impl Track for OmwRpca {
             (cleaned, coefficients)
         };
         let window = (0..burn_in).map(burnt_in).collect();
-        opening.launch(State { sums, window, length }, samples, sink, context)
+        Ok(opening.launch(State { sums, window, length }))
     }
 }
 

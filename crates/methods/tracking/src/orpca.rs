@@ -7,9 +7,9 @@
 //! Then one sweep of column-wise descent towards U(A + λ₁I) = B. Nothing is forgotten, so it follows
 //! changes ever more slowly.
 
-use crate::online::{Learner, Opening, Parts, Start};
-use crate::training::usual_length;
-use rpca_core::{Conformance, Context, Facts, Family, Hint, Result, Sink, Stream, Track, Tracker};
+use crate::online::{Learner, Parts};
+use crate::opening::{Open, Opened, Opening, Start};
+use rpca_core::{Conformance, Context, Facts, Family, Hint, Result, Stream};
 use rpca_linalg::tracking::{Dictionary, Huber, descend_columns};
 use rpca_linalg::{Matrix, vector};
 use schemars::JsonSchema;
@@ -67,21 +67,11 @@ impl Default for Penalties {
     }
 }
 
-impl Track for Orpca {
-    fn warm_up(&self, stream: &Stream) -> usize {
-        usual_length(stream)
-    }
-
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
+impl Open for Orpca {
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
         let opening = Opening::new(self.start, stream, samples, context)?;
         let state = State::new(&self.penalties, stream, &opening, context)?;
-        opening.launch(state, samples, sink, context)
+        Ok(opening.launch(state))
     }
 }
 

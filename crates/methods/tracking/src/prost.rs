@@ -3,11 +3,9 @@
 //! With η the cost's gradient in e and g = (I − UUᵀ)η, U then turns along the geodesic towards g by
 //! t‖g‖‖a‖. Entries with |eᵢ| > δ are foreground, and get a small weight wᵢ in the next sample.
 
-use crate::online::{Learner, Opening, Parts, Start};
-use crate::training::usual_length;
-use rpca_core::{
-    Conformance, Context, Facts, Family, Fidelity, Hint, OwnMask, Result, Sink, Stream, Track, Tracker,
-};
+use crate::online::{Learner, Parts};
+use crate::opening::{Open, Opened, Opening, Start};
+use rpca_core::{Conformance, Context, Facts, Family, Fidelity, Hint, OwnMask, Result, Stream};
 use rpca_linalg::tracking::{SmoothedLp, each_entry, split_off, turn};
 use rpca_linalg::{Matrix, vector};
 use schemars::JsonSchema;
@@ -82,18 +80,8 @@ impl Default for Prost {
     }
 }
 
-impl Track for Prost {
-    fn warm_up(&self, stream: &Stream) -> usize {
-        usual_length(stream)
-    }
-
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
+impl Open for Prost {
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
         let opening = Opening::new(self.start, stream, samples, context)?;
         let (p, scales, is_video) = (self.exponent, opening.scales, stream.frame.is_some());
         let usual = if is_video { VIDEO_THRESHOLD } else { (0.35 * scales.spread).max(3.0 * scales.noise) };
@@ -116,7 +104,7 @@ impl Track for Prost {
             decay: (final_step / step).powf(1.0 / self.decay_samples as f64),
             decays_left: self.decay_samples,
         };
-        opening.launch(state, samples, sink, context)
+        Ok(opening.launch(state))
     }
 }
 

@@ -9,9 +9,10 @@
 //! P_new joins P* after K blocks, or once it has stood still for three.
 
 use crate::norst;
+use crate::opening::{Open, Opened};
 use crate::projected::{self, Defaults, Machine, Progress, Settings, Update, new_directions};
 use crate::training::{Training, rank_within};
-use rpca_core::{Conformance, Context, Facts, Fidelity, Result, Sink, Stream, Track, Tracker};
+use rpca_core::{Conformance, Context, Facts, Fidelity, Result, Stream};
 use rpca_linalg::{Matrix, multiply, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -83,14 +84,12 @@ impl Update for ProjectionPca {
 }
 
 impl Reprocs {
-    /// Answers for the training samples, and returns the tracker.
     pub(crate) fn train(
         &self,
         stream: &Stream,
         samples: &Matrix,
-        sink: Sink,
         context: &mut Context,
-    ) -> Result<Machine<ProjectionPca>> {
+    ) -> Result<Opened<Machine<ProjectionPca>>> {
         let rank = rank_within(stream, samples)?;
         let training = Training::new(stream, samples, rank, stream.frame.is_some(), context)?;
         let least_variance = self.settings.change_threshold.unwrap_or(training.eigenvalues()[rank - 1]);
@@ -105,22 +104,16 @@ impl Reprocs {
             still: 0,
         };
         let defaults = Defaults { block: BLOCK, change_threshold: Some(least_variance) };
-        self.settings.trained(update, defaults, (stream, samples, training), sink, context)
+        self.settings.trained(update, defaults, stream, training, context)
     }
 }
 
-impl Track for Reprocs {
+impl Open for Reprocs {
     fn warm_up(&self, stream: &Stream) -> usize {
         projected::warm_up(stream)
     }
 
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
-        Ok(Box::new(self.train(stream, samples, sink, context)?))
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
+        Ok(self.train(stream, samples, context)?.boxed())
     }
 }

@@ -6,9 +6,9 @@
 //!
 //! 1/μ grows while successive steps agree, and shrinks when they do not. U is not orthonormal.
 
-use crate::online::{Agreement, Learner, Opening, Parts, Start};
-use crate::training::usual_length;
-use rpca_core::{Conformance, Context, Facts, Family, Fidelity, Hint, Result, Sink, Stream, Track, Tracker};
+use crate::online::{Agreement, Learner, Parts};
+use crate::opening::{Open, Opened, Opening, Start};
+use rpca_core::{Conformance, Context, Facts, Family, Fidelity, Hint, Result, Stream};
 use rpca_linalg::tracking::{Dictionary, Huber};
 use rpca_linalg::{Matrix, vector};
 use schemars::JsonSchema;
@@ -45,18 +45,8 @@ pub struct Roseta {
     pub passes: Option<usize>,
 }
 
-impl Track for Roseta {
-    fn warm_up(&self, stream: &Stream) -> usize {
-        usual_length(stream)
-    }
-
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
+impl Open for Roseta {
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
         let opening = Opening::new(self.start, stream, samples, context)?;
         let usual =
             stream.frame.map_or((0.02 * opening.scales.spread).max(opening.scales.noise), |_| 1.0 / 500.0);
@@ -75,7 +65,7 @@ impl Track for Roseta {
             eta: 10.0,
             step: 1.0,
         };
-        opening.launch(state, samples, sink, context)
+        Ok(opening.launch(state))
     }
 }
 

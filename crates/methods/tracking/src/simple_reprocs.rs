@@ -7,10 +7,11 @@
 //! ```
 
 use crate::norst;
+use crate::opening::{Open, Opened};
 use crate::projected::{self, Defaults, Delay, Progress, Settings, Update};
 use crate::projected::{new_directions, principal_directions};
 use crate::training::{Training, rank_within};
-use rpca_core::{Conformance, Context, Facts, Result, Sink, Stream, Track, Tracker};
+use rpca_core::{Conformance, Context, Facts, Result, Stream};
 use rpca_linalg::Matrix;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -54,29 +55,22 @@ impl Update for OneDirection {
     }
 }
 
-impl Track for SimpleReprocs {
+impl Open for SimpleReprocs {
     fn warm_up(&self, stream: &Stream) -> usize {
         projected::warm_up(stream)
     }
 
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
         let rank = rank_within(stream, samples)?;
         self.settings.check_block(rank)?;
         let training = Training::new(stream, samples, rank, stream.frame.is_some(), context)?;
         let update = OneDirection { rank, updates: self.settings.updates_for(stream, context) };
         let defaults =
             Defaults::provable(stream, rank, VIDEO_CHANGE_SHARE * training.eigenvalues()[rank - 1]);
-        let mut machine =
-            self.settings.trained(update, defaults, (stream, samples, training), sink, context)?;
+        let mut opened = self.settings.trained(update, defaults, stream, training, context)?;
         if self.offline {
-            self.delay.apply(&mut machine, context);
+            self.delay.apply(&mut opened.tracker, context);
         }
-        Ok(Box::new(machine))
+        Ok(opened.boxed())
     }
 }

@@ -9,11 +9,9 @@
 //! The first two alternate until they settle; the third runs once a sample. The number of steps of the
 //! first acts as a threshold, about 10.6 units with the defaults, so the units of the data matter.
 
-use crate::online::{Learner, Opening, Parts, Start};
-use crate::training::usual_length;
-use rpca_core::{
-    Conformance, Context, Facts, Family, Fidelity, OwnMask, Result, Sink, Stream, Track, Tracker,
-};
+use crate::online::{Learner, Parts};
+use crate::opening::{Open, Opened, Opening, Start};
+use rpca_core::{Conformance, Context, Facts, Family, Fidelity, OwnMask, Result, Stream};
 use rpca_linalg::tracking::{Dictionary, GroupedRows, HeavyBall, each_entry, hadamard_threshold};
 use rpca_linalg::{Matrix, vector};
 use schemars::JsonSchema;
@@ -83,18 +81,8 @@ impl Default for TfOrpca {
     }
 }
 
-impl Track for TfOrpca {
-    fn warm_up(&self, stream: &Stream) -> usize {
-        usual_length(stream)
-    }
-
-    fn start(
-        &self,
-        stream: &Stream,
-        samples: &Matrix,
-        sink: Sink,
-        context: &mut Context,
-    ) -> Result<Box<dyn Tracker>> {
+impl Open for TfOrpca {
+    fn open(&self, stream: &Stream, samples: &Matrix, context: &mut Context) -> Result<Opened> {
         let opening = Opening::new(Start::Random, stream, samples, context)?;
         let ((rows, rank), is_video) = (opening.basis.shape(), stream.frame.is_some());
         let usual_unit = if is_video { 1.0 / 255.0 } else { opening.scales.spread / PUBLISHED_DEVIATION };
@@ -113,7 +101,7 @@ impl Track for TfOrpca {
             coefficients: vec![0.0; rank],
             cleaned: vec![0.0; rows],
         };
-        opening.launch(state, samples, sink, context)
+        Ok(opening.launch(state))
     }
 }
 

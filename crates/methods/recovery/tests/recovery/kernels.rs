@@ -1,7 +1,7 @@
 //! The column kernels against their plain forms.
 
-use rpca_linalg::recovery::subspace_distances;
 use rpca_linalg::recovery::{Scatter, column_distances, normalize_trace, ridged_cholesky, spherise};
+use rpca_linalg::recovery::{Trimmed, subspace_distances};
 use rpca_linalg::{Factors, Matrix, Random, gram, multiply, vector};
 
 #[test]
@@ -44,4 +44,24 @@ fn a_singular_scatter_matrix_has_a_factor() {
     normalize_trace(&mut scatter);
     let lower = ridged_cholesky(&scatter, 0.0).unwrap().lower;
     assert!(vector::distance(gram(lower.t()).as_slice(), scatter.as_slice()) < 1e-12);
+}
+
+#[test]
+fn a_trimmed_variance_is_the_sum_of_the_sorted_squares() {
+    let mut random = Random::new(4);
+    for (rows, trusted) in [(1, 1), (2, 1), (9, 9), (40, 13), (700, 525)] {
+        let mut trimmed = Trimmed::new(trusted);
+        // Coarse grids give ties and zeros, and each call starts from the last one's cutoffs.
+        for grid in [1e9, 1e9, 2.0, 0.3, 0.0, 1e9] {
+            let entry = |i: usize, _| (grid * random.normal()).round() * if i % 7 == 1 { 1e12 } else { 1.0 };
+            let coefficients = Matrix::from_fn(rows, 3, entry);
+            let smallest = |column: &[f64]| {
+                let mut squares: Vec<f64> = column.iter().map(|y| y * y).collect();
+                squares.sort_by(f64::total_cmp);
+                squares[..trusted].iter().sum::<f64>()
+            };
+            let expected: f64 = coefficients.columns().map(smallest).sum();
+            assert!((trimmed.variance(&coefficients) - expected).abs() <= 1e-12 * expected);
+        }
+    }
 }

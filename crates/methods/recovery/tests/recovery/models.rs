@@ -1,7 +1,8 @@
 //! Methods on the models of their own papers, where the inliers lie along the first axis.
 
-use crate::{median, solve};
+use crate::{error, haystack, median, solve};
 use rpca_core::{Context, Hints, Problem};
+use rpca_data::Haystack;
 use rpca_linalg::{Matrix, Random, leading_svd};
 use rpca_recovery::{online_pca::OnlinePca, xu_yuille::XuYuille};
 use serde_json::json;
@@ -32,6 +33,12 @@ fn hr_pca_finds_a_signal_that_pca_misses() {
         );
     }
     assert!(median(9, |seed| expressed(&leading_svd(data(seed).view(), 1).unwrap().u)) < 0.05);
+}
+
+#[test]
+fn hr_pca_keeps_no_rounding_from_the_huge_points_that_it_removes() {
+    let model = Haystack { rows: 20, cols: 60, rank: 2, outlier_size: 1e9, ..haystack(0.1) };
+    assert!(error("hr-pca", json!({ "rounds": 7 }), &model) < 1e-10);
 }
 
 #[test]

@@ -7,7 +7,9 @@
 //! A missing entry costs nothing in the ℓ₁ norm, and belongs to T̂.
 
 use rpca_core::Result;
-use rpca_linalg::tracking::{L1Settings, ProjectedL1, RowFit, each_entry, or_zero, split_off};
+use rpca_linalg::tracking::{
+    L1Settings, ProjectedL1, RowFit, each_entry, each_masked, mark, or_zero, split_off,
+};
 use rpca_linalg::{Matrix, clip, vector};
 
 /// How outliers are told from the rest.
@@ -108,8 +110,7 @@ impl Sensing {
             l1.write_support(support);
             predicted.is_none()
                 && fit_outside(fit, sample, support).is_ok()
-                && (sample.iter().zip(&fit.prediction).zip(&*support))
-                    .fold(true, |same, ((m, l), &inside)| same & (inside != ((m - l).abs() <= threshold)))
+                && !mark(support, sample, &fit.prediction, threshold)
         };
         if l1.solve(projected, weights, L1Settings { radius, threshold, tolerance, max_passes }, confirm) {
             return Ok(());
@@ -161,7 +162,5 @@ fn fit_outside(fit: &mut RowFit, sample: &[f64], support: &mut [bool]) -> Result
 
 /// `low_rank ←` the prediction on the support, and the sample elsewhere.
 pub(super) fn fill(low_rank: &mut [f64], sample: &[f64], support: &[bool], prediction: &[f64]) {
-    for ((l, &inside), (&m, &fitted)) in low_rank.iter_mut().zip(support).zip(sample.iter().zip(prediction)) {
-        *l = if inside { fitted } else { m };
-    }
+    each_masked(low_rank, support, [sample, prediction], |inside, m, fitted| if inside { fitted } else { m });
 }

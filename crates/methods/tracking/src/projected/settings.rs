@@ -4,8 +4,9 @@ use super::machine::{Machine, Update};
 use super::sensing::{Sensing, Thresholds};
 use super::smoothing::Smoother;
 use crate::online::Parts;
+use crate::opening::Opened;
 use crate::training::{Training, usual_length};
-use rpca_core::{Context, Error, Result, Sink, Stream};
+use rpca_core::{Context, Error, Result, Stream};
 use rpca_linalg::Matrix;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -146,15 +147,15 @@ impl Settings {
         })
     }
 
-    /// Answers for the training samples, and returns a machine that is looking for a change.
+    /// A machine that is looking for a change.
     pub(crate) fn trained<U: Update>(
         &self,
         update: U,
         defaults: Defaults,
-        (stream, samples, training): (&Stream, &Matrix, Training),
-        sink: Sink,
+        stream: &Stream,
+        training: Training,
         context: &mut Context,
-    ) -> Result<Machine<U>> {
+    ) -> Result<Opened<Machine<U>>> {
         let machine = self.untrained(update, stream, defaults.block, context)?;
         let (scales, rows, block) = (training.scales, stream.dimension as f64, machine.block_length as f64);
         let (mut support, mut radius) = (self.support_threshold, self.misfit_bound);
@@ -180,11 +181,15 @@ impl Settings {
             tolerance: self.tolerance,
             max_passes: self.max_passes,
         };
-        training.answer(samples, support.unwrap_or(scales.outlier_threshold.max(scales.spread)), sink);
-        let Training { svd, mean, .. } = training;
+        let Training { svd, mean, .. } = &training;
         let mut sensing = Sensing::new(svd.u.clone(), Some(thresholds));
         sensing.misfit = scales.noise * rows.sqrt();
-        let (change_threshold, seen) = (Some(change_threshold), samples.cols());
-        Ok(Machine { sensing, steps: None, settled: svd.u, change_threshold, mean, seen, ..machine })
+        let (settled, mean, seen) = (svd.u.clone(), mean.clone(), svd.v.rows());
+        let change_threshold = Some(change_threshold);
+        Ok(Opened {
+            tracker: Machine { sensing, steps: None, settled, change_threshold, mean, seen, ..machine },
+            training: Some(training),
+            least_outlier: support.unwrap_or(scales.outlier_threshold.max(scales.spread)),
+        })
     }
 }

@@ -2,17 +2,17 @@
 
 use crate::corrupted;
 use rpca_linalg::tracking::*;
-use rpca_linalg::{Matrix, Random, Svd, gram, multiply, soft, vector};
+use rpca_linalg::{Matrix, Random, gram, multiply, soft, vector};
 
 /// Tiny, square, across a tile's edge, and across a group of columns.
-const SHAPES: [(usize, usize); 5] = [(1, 1), (3, 3), (7, 2), (65, 9), (200, 20)];
+pub const SHAPES: [(usize, usize); 5] = [(1, 1), (3, 3), (7, 2), (65, 9), (200, 20)];
 
-fn assert_close(found: &[f64], wanted: &[f64], tolerance: f64) {
+pub fn assert_close(found: &[f64], wanted: &[f64], tolerance: f64) {
     let (miss, size) = (vector::distance(found, wanted), vector::norm(wanted));
     assert!(miss <= tolerance * size.max(1.0), "off by {miss} in {size}");
 }
 
-fn times(a: &Matrix, x: &[f64]) -> Vec<f64> {
+pub fn times(a: &Matrix, x: &[f64]) -> Vec<f64> {
     (0..a.rows()).map(|i| (0..a.cols()).map(|k| a[(i, k)] * x[k]).sum()).collect()
 }
 
@@ -20,11 +20,11 @@ fn transposed_times(a: &Matrix, x: &[f64]) -> Vec<f64> {
     a.columns().map(|column| vector::dot(column, x)).collect()
 }
 
-fn minus(a: &[f64], b: &[f64]) -> Vec<f64> {
+pub fn minus(a: &[f64], b: &[f64]) -> Vec<f64> {
     a.iter().zip(b).map(|(a, b)| a - b).collect()
 }
 
-fn normals(count: usize, random: &mut Random) -> Vec<f64> {
+pub fn normals(count: usize, random: &mut Random) -> Vec<f64> {
     (0..count).map(|_| random.normal()).collect()
 }
 
@@ -32,7 +32,7 @@ fn outside(basis: &Matrix, x: &[f64]) -> Vec<f64> {
     minus(x, &times(basis, &transposed_times(basis, x)))
 }
 
-fn assert_orthonormal(basis: &Matrix) {
+pub fn assert_orthonormal(basis: &Matrix) {
     assert_close(
         gram(basis.view()).as_slice(),
         Matrix::identity(basis.cols(), basis.cols()).as_slice(),
@@ -57,6 +57,21 @@ fn a_row_fit_leaves_a_residual_orthogonal_to_its_rows() {
                 fit.set_basis(&random.basis(rows, rank).unwrap());
             }
         }
+    }
+}
+
+#[test]
+fn marks_cover_the_missing_and_the_distant_and_report_a_change() {
+    let mut random = Random::new(12);
+    for (rows, _) in SHAPES {
+        let (mut sample, fit, mut marks) =
+            (normals(rows, &mut random), normals(rows, &mut random), vec![false; rows]);
+        sample[rows - 1] = f64::NAN;
+        assert!(mark(&mut marks, &sample, &fit, 1.0) && !mark(&mut marks, &sample, &fit, 1.0));
+        let mut chosen = vec![0.0; rows];
+        each_masked(&mut chosen, &marks, [&sample, &fit], |marked, m, l| if marked { l } else { m });
+        let wanted = sample.iter().zip(&fit).map(|(&m, &l)| if (m - l).abs() <= 1.0 { m } else { l });
+        assert_eq!(chosen, Vec::from_iter(wanted));
     }
 }
 
@@ -204,64 +219,5 @@ fn turning_and_growing_keep_a_basis_orthonormal() {
             growing.keep_strongest();
             assert_close(&outside(&growing.basis, &x), &vec![0.0; rows], 1e-12);
         }
-    }
-}
-
-#[test]
-fn the_hadamard_threshold_follows_its_descent() {
-    let rate = 4.0 * 5e-3 / 80.0;
-    for y in [0.0, 5.0, 9.0, 10.0, 11.0, 12.0, 20.0, -100.0] {
-        let (mut a, mut b, mut closed) = (1e-5, 1e-5, [y]);
-        for _ in 0..4800 {
-            let step = rate * (y - (a * a - b * b));
-            (a, b) = (a * (1.0 + step), b * (1.0 - step));
-        }
-        hadamard_threshold(&mut closed, 1e-5, rate, 4800.0);
-        assert_close(&closed, &[a * a - b * b], 0.03);
-    }
-}
-
-#[test]
-fn the_heavy_ball_is_its_loop() {
-    let mut random = Random::new(9);
-    for (rows, rank) in SHAPES {
-        let normal = gram(random.normal_matrix(rows.min(5), rank).view());
-        let rate = 0.01 / Svd::new(normal.view()).unwrap().values[0];
-        let (mut right, mut c, mut velocity) = (normals(rank, &mut random), vec![0.1; rank], vec![0.0; rank]);
-        for _ in 0..37 {
-            vector::scale(&mut velocity, 0.9);
-            vector::add_scaled(&mut velocity, rate, &minus(&right, &times(&normal, &c)));
-            vector::add_scaled(&mut c, 1.0, &velocity);
-        }
-        HeavyBall::new(&normal, 0.1, rate, 0.9, 37).unwrap().solve(&mut right);
-        assert_close(&right, &c, 1e-10);
-    }
-}
-
-#[test]
-fn grouped_rows_follow_their_descent() {
-    let mut random = Random::new(10);
-    for ((rows, rank), size) in SHAPES.into_iter().zip([1.0, 0.0, 10.0, 1.0, 3.0]) {
-        let (mut y, mut c, rate) = (normals(rows, &mut random), normals(rank, &mut random), 5e-3 / 400.0);
-        vector::scale(&mut y, 3.0);
-        vector::scale(&mut c, size);
-        let mut start = random.normal_matrix(rows, rank);
-        start.scale_cols(|_| 0.1);
-        let (mut plain, along, energy) = (start.clone(), times(&start, &c), vector::dot(&c, &c));
-        for i in 0..rows {
-            let (mut g, mut gained) = (1.0, 0.0);
-            for _ in 0..4000 {
-                let q = along[i] + gained * energy;
-                let misfit = y[i] - g * g * q;
-                g += rate * misfit * g * q;
-                gained += rate * misfit * g * g;
-            }
-            (0..rank).for_each(|k| plain[(i, k)] = g * g * (start[(i, k)] + gained * c[k]));
-        }
-        let (mut grouped, mut fast) =
-            (GroupedRows { gains: vec![1.0; rows], directions: start }, Matrix::default());
-        grouped.descend(&mut y, &c, rate * 4000.0);
-        grouped.write(&mut fast);
-        assert_close(fast.as_slice(), plain.as_slice(), 0.02);
     }
 }

@@ -1,7 +1,9 @@
+mod descents;
 mod family;
 mod gradient;
 mod kernels;
 mod online_pca;
+mod rank_one;
 mod video;
 
 use rpca_core::{Context, Estimate, Feed, FrameShape, Hints, Method, Registry, Result, Stream};
