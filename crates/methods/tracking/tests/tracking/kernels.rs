@@ -61,6 +61,36 @@ fn a_row_fit_leaves_a_residual_orthogonal_to_its_rows() {
 }
 
 #[test]
+fn sums_and_transposed_products_match_the_plain_ones_at_every_length() {
+    let mut random = Random::new(13);
+    for rows in 0..100 {
+        let (mut a, x) = (random.normal_matrix(rows, rows % 11), normals(rows, &mut random));
+        a.scale_cols(|k| [1.0, 0.0, 1e-100, 1e100][k % 4]);
+        let mut products = vec![f64::NAN; a.cols()];
+        vector::apply_transposed(&mut products, &a, &x);
+        for (product, column) in products.into_iter().zip(a.columns()) {
+            let plain: f64 = column.iter().zip(&x).map(|(a, x)| a * x).sum();
+            let bound = 1e-14 * vector::norm(column) * vector::norm(&x);
+            assert!((product - plain).abs() <= bound && (vector::dot(column, &x) - plain).abs() <= bound);
+        }
+    }
+}
+
+#[test]
+fn every_entry_is_visited_once_with_its_own_values() {
+    for length in 0..50 {
+        let (input, mut sums) = (Vec::from_iter((0..length).map(f64::from)), vec![1.0; length as usize]);
+        let mut squares = input.clone();
+        each_entry([&input], [&mut sums, &mut squares], |[x], [sum, square]| {
+            (*sum, *square) = (*sum + x, *square * x)
+        });
+        assert!(
+            input.iter().zip(sums).zip(squares).all(|((x, sum), square)| sum == x + 1.0 && square == x * x)
+        );
+    }
+}
+
+#[test]
 fn marks_cover_the_missing_and_the_distant_and_report_a_change() {
     let mut random = Random::new(12);
     for (rows, _) in SHAPES {
