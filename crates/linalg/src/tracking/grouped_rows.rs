@@ -11,6 +11,8 @@ const STRIDE: f64 = 0.05;
 const DECAYS: f64 = 2.0;
 /// A row is left once its misfit has fallen to this share.
 const FITTED: f64 = 1e-5;
+/// A misfit under this share of the entry can fall no further.
+const ROUNDING: f64 = 1e-14;
 const MAX_STRIDES: usize = 200;
 
 type Lanes = [f64; LANES];
@@ -61,7 +63,7 @@ impl GroupedRows {
 #[inline(always)]
 fn descend_lanes([y, mut h, mut q]: [Lanes; 3], energy: f64, time: f64) -> (Lanes, Lanes) {
     let (mut left, mut moves) = ([time; LANES], [0.0; LANES]);
-    let close: Lanes = std::array::from_fn(|i| FITTED * (y[i] - h[i] * q[i]).abs());
+    let close: Lanes = std::array::from_fn(|i| FITTED * (y[i] - h[i] * q[i]).abs() + ROUNDING * y[i].abs());
     for _ in 0..MAX_STRIDES {
         for i in 0..LANES {
             let misfit = y[i] - h[i] * q[i];

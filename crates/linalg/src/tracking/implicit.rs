@@ -84,7 +84,13 @@ impl HeavyBall {
 type Square = [[f64; 3]; 3];
 
 fn power(mut base: Square, mut exponent: u64) -> Square {
-    let times = |a: Square, b: Square| a.map(|row| [0, 1, 2].map(|j| (0..3).map(|k| row[k] * b[k][j]).sum()));
+    let times = |a: Square, b: Square| {
+        let row = |a: [f64; 3]| {
+            let entry = |j: usize| a[0] * b[0][j] + a[1] * b[1][j] + a[2] * b[2][j];
+            [entry(0), entry(1), entry(2)]
+        };
+        [row(a[0]), row(a[1]), row(a[2])]
+    };
     let mut result = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
     while exponent > 0 {
         if exponent % 2 == 1 {

@@ -24,9 +24,11 @@ type Lanes = [f32; LANES];
 struct Tile([Lanes; GROUPS]);
 
 impl Tile {
-    fn from_fn(count: usize, entry: impl Fn(usize) -> f64) -> Self {
+    /// Zero beyond the values.
+    #[inline(always)]
+    fn scaled(values: &[f64], scale: f64) -> Self {
         let mut tile = Self::default();
-        tile.0.as_flattened_mut()[..count].iter_mut().enumerate().for_each(|(i, x)| *x = entry(i) as f32);
+        tile.0.as_flattened_mut().iter_mut().zip(values).for_each(|(x, value)| *x = (scale * value) as f32);
         tile
     }
 }
@@ -67,8 +69,7 @@ impl ProjectedL1 {
         let ((rows, rank), tiles) = (basis.shape(), basis.rows().div_ceil(TILE));
         let mut tiled = Vec::with_capacity(tiles * rank);
         for first in (0..rows).step_by(TILE) {
-            let count = TILE.min(rows - first);
-            tiled.extend(basis.columns().map(|column| Tile::from_fn(count, |i| column[first + i])));
+            tiled.extend(basis.columns().map(|column| Tile::scaled(&column[first..], 1.0)));
         }
         Self {
             basis: tiled,
@@ -96,11 +97,17 @@ impl ProjectedL1 {
         }
         self.unit = length / root;
         let inverse = 1.0 / self.unit;
-        for ((state, y), weights) in self.states.iter_mut().zip(y.chunks(TILE)).zip(weights.chunks(TILE)) {
-            let (y, weight) =
-                (Tile::from_fn(y.len(), |i| y[i] * inverse), Tile::from_fn(y.len(), |i| weights[i]));
-            *state = State { y, weight, ..State::default() };
-        }
+        vectorized(
+            #[inline(always)]
+            || {
+                for ((state, y), weights) in
+                    self.states.iter_mut().zip(y.chunks(TILE)).zip(weights.chunks(TILE))
+                {
+                    (state.y, state.weight) = (Tile::scaled(y, inverse), Tile::scaled(weights, 1.0));
+                    (state.x, state.u) = Default::default();
+                }
+            },
+        );
         self.coefficients.fill(0.0);
         self.threshold = (settings.threshold * inverse) as f32;
         let radius = (settings.radius * inverse) as f32;
@@ -131,10 +138,16 @@ impl ProjectedL1 {
     }
 
     pub fn write_support(&self, support: &mut [bool]) {
-        for (support, state) in support.chunks_mut(TILE).zip(&self.states) {
-            let entries = support.iter_mut().zip(state.x.0.as_flattened());
-            entries.for_each(|(inside, x)| *inside = x.abs() > self.threshold);
-        }
+        let threshold = self.threshold;
+        vectorized(
+            #[inline(always)]
+            move || {
+                for (support, state) in support.chunks_mut(TILE).zip(&self.states) {
+                    let entries = support.iter_mut().zip(state.x.0.as_flattened());
+                    entries.for_each(|(inside, x)| *inside = x.abs() > threshold);
+                }
+            },
+        );
     }
 
     /// Returns ‖x − u − y‖², the squared move, and how many rows entered or left the support.
