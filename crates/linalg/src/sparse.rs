@@ -56,16 +56,14 @@ impl Entries {
         (&self.row_of[range.clone()], &self.values[range])
     }
 
-    /// Writes column `j` out, with `absent` where it has no entry.
-    pub fn write_col(&self, j: usize, absent: f64, column: &mut [f64]) {
-        column.fill(absent);
-        let (rows, values) = self.col(j);
-        rows.iter().zip(values).for_each(|(&row, &value)| column[row as usize] = value);
-    }
-
+    /// The matrix, with `absent` where it has no entry.
     pub fn to_dense(&self, absent: f64) -> Matrix {
         let mut matrix = Matrix::zeros(self.rows, self.shape().1);
-        matrix.columns_mut().enumerate().for_each(|(j, column)| self.write_col(j, absent, column));
+        for (j, column) in matrix.columns_mut().enumerate() {
+            column.fill(absent);
+            let (rows, values) = self.col(j);
+            rows.iter().zip(values).for_each(|(&row, &value)| column[row as usize] = value);
+        }
         matrix
     }
 

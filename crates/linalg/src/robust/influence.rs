@@ -1,6 +1,7 @@
 //! The weight w(x) of a residual r, x being r² in variances, learned so that r·w carries the least noise.
 
-use super::mixture::{clean_chance, clean_slope, sums};
+use super::lanes::sums;
+use super::mixture::{clean_chance, clean_slope};
 use crate::{Cholesky, Matrix, gram, vector, vectorized};
 
 /// Where each bump falls to zero, in variances.
@@ -15,7 +16,7 @@ const RIDGE: f64 = 3.0;
 pub struct Influence {
     odds: f64,
     chance: f64,
-    bumps: Option<[f64; REACHES.len()]>,
+    bumps: [f64; REACHES.len()],
 }
 
 /// The weight (1 − u²)², u being x/reach up to 1, and the slope of r times it.
@@ -42,19 +43,26 @@ impl Influence {
     /// Zero for NaN.
     #[inline(always)]
     pub fn weight(&self, x: f64) -> f64 {
-        let mut weight = self.chance * clean_chance(x, self.odds);
-        if let Some(bumps) = self.bumps {
-            for (height, reach) in bumps.into_iter().zip(REACHES) {
-                weight += height * bump(x, reach)[0];
-            }
+        let mut weight = self.without_bumps(x);
+        for (k, height) in self.bumps.iter().enumerate() {
+            weight += height * bump(x, REACHES[k])[0];
         }
         weight
+    }
+
+    #[inline(always)]
+    pub(super) fn without_bumps(&self, x: f64) -> f64 {
+        self.chance * clean_chance(x, self.odds)
+    }
+
+    pub(super) fn has_bumps(&self) -> bool {
+        self.bumps != [0.0; REACHES.len()]
     }
 
     /// With no bumps. `sample` holds values of x.
     pub fn plain(sample: &[f64], odds: f64) -> Self {
         let [clean, slope] = totals(sample, odds);
-        Self { odds, chance: (clean / slope).abs().min(2.0), bumps: None }
+        Self { odds, chance: (clean / slope).abs().min(2.0), bumps: [0.0; REACHES.len()] }
     }
 
     /// By score matching: the sum of terms with the least Σ(r·w)² for its mean slope.
@@ -71,7 +79,7 @@ impl Influence {
         (0..slopes.len()).for_each(|k| energies[(k, k)] += RIDGE);
         Cholesky::new(energies).ok()?.solve(&mut coefficients);
         let scale = clean / vector::dot(&slopes, &coefficients);
-        let bumps = Some(std::array::from_fn(|k| scale * coefficients[k + 1]));
+        let bumps = std::array::from_fn(|k| scale * coefficients[k + 1]);
         scale.is_finite().then_some(Self { odds, chance: scale * coefficients[0], bumps })
     }
 }

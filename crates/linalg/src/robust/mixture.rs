@@ -1,12 +1,11 @@
 //! Residuals as a mixture: Gaussian where an entry is clean, and flat where it is an outlier.
 
+use super::lanes::sums;
 use crate::statistics::{MAD_TO_DEVIATION, quantile};
-use crate::vectorized;
 
 /// No residual of more variances than this is clean.
 const BEYOND: f64 = 1e3;
 const ROUNDS: usize = 6;
-const LANES: usize = 8;
 /// The half-width of the flat part, in deviations. Only its density near the Gaussian part matters, so
 /// residuals beyond the upper limit count as on it.
 const WIDTHS: (f64, f64) = (3.0, 30.0);
@@ -40,7 +39,7 @@ pub(super) fn clean_slope(squared: f64, chance: f64) -> f64 {
 }
 
 impl Mixture {
-    /// Fits squared residuals by expectation-maximisation, from a guess of the outlier share. Reorders them.
+    /// Fits squared residuals by expectation-maximisation, from a guess of the outlier share. May reorder them.
     pub fn fit(squares: &mut [f64], outlier_share: f64, least_variance: f64) -> Self {
         let clean_median = quantile(squares, (1.0 - outlier_share) / 2.0);
         let variance = (clean_median * MAD_TO_DEVIATION.powi(2)).max(least_variance);
@@ -67,24 +66,4 @@ impl Mixture {
         let odds = outlier_share / (1.0 - outlier_share) * std::f64::consts::FRAC_PI_2.sqrt() / width;
         Self { variance, outlier_share, odds }
     }
-}
-
-#[inline(always)]
-pub(super) fn sums<const N: usize>(values: &[f64], terms: impl Fn(f64) -> [f64; N]) -> [f64; N] {
-    vectorized(
-        #[inline(always)]
-        || {
-            let mut sums = [[0.0; LANES]; N];
-            let (chunks, rest) = values.as_chunks::<LANES>();
-            for chunk in chunks {
-                for (lane, &value) in chunk.iter().enumerate() {
-                    sums.iter_mut().zip(terms(value)).for_each(|(sum, term)| sum[lane] += term);
-                }
-            }
-            for &value in rest {
-                sums.iter_mut().zip(terms(value)).for_each(|(sum, term)| sum[0] += term);
-            }
-            sums.map(|lanes| lanes.iter().sum())
-        },
-    )
 }

@@ -1,9 +1,15 @@
 //! Kernels for fitting a matrix to the entries that are judged clean.
 
+mod gradient;
 mod influence;
+mod lanes;
 mod mixture;
+mod outer;
 mod passes;
+mod tiles;
 
+pub use gradient::{Side, downhill};
 pub use influence::Influence;
 pub use mixture::{Mixture, clean_chance};
-pub use passes::{LineSums, Outer, add_weighted, line_sums, step_towards};
+pub use outer::Outer;
+pub use passes::{LineSums, line_sizes, line_sums, rescale_and_add, step_towards};

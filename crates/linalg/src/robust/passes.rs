@@ -2,66 +2,12 @@
 //!
 //! `data` holds NaN where an entry is missing. No result depends on the number of threads.
 
-use super::{Influence, clean_chance};
-use crate::{Factors, Matrix, vector, vectorized};
+use super::lanes::along;
+use super::tiles::{Tile, columns, split, tiles};
+use super::{Influence, Outer, clean_chance};
+use crate::{Factors, Matrix, multiply_add_serial, vector};
 use rayon::prelude::*;
-
-const ENTRIES_PER_TASK: usize = 65_536;
-/// Each block of columns keeps its own row sums, which must stay small beside the matrix.
-const MOST_BLOCKS: usize = 16;
-const LEAST_BLOCK: usize = 16;
-
-/// The matrix whose entry (i, j) is `rows[i]·cols[j]`.
-#[derive(Clone, Debug, Default)]
-pub struct Outer {
-    pub rows: Vec<f64>,
-    pub cols: Vec<f64>,
-}
-
-impl Outer {
-    pub fn ones((rows, cols): (usize, usize)) -> Self {
-        Self { rows: vec![1.0; rows], cols: vec![1.0; cols] }
-    }
-
-    /// The sum of `term` along each row and each column. No term may be negative.
-    #[inline(always)]
-    pub fn totals(data: &Matrix, term: impl Fn(f64) -> f64) -> Self {
-        let (mut rows, mut terms) = (vec![0.0; data.rows()], vec![0.0; data.rows()]);
-        let total = |column: &[f64]| {
-            vectorized(
-                #[inline(always)]
-                || terms.iter_mut().zip(column).for_each(|(out, &m)| *out = term(m)),
-            );
-            vector::add_scaled(&mut rows, 1.0, &terms);
-            vector::norm_l1(&terms)
-        };
-        let cols = data.columns().map(total).collect();
-        Self { rows, cols }
-    }
-
-    /// Entry by entry, if `f` is a power.
-    pub fn map(&self, f: impl Fn(f64) -> f64) -> Self {
-        self.zip(self, |x, _| f(x))
-    }
-
-    /// Entry by entry, if `f` is a product of powers.
-    pub fn zip(&self, other: &Self, f: impl Fn(f64, f64) -> f64) -> Self {
-        let zip = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(&a, &b)| f(a, b)).collect();
-        Self { rows: zip(&self.rows, &other.rows), cols: zip(&self.cols, &other.cols) }
-    }
-
-    /// Divides a low-rank matrix by this one, entry by entry.
-    pub fn divide(&self, low_rank: &mut Factors) {
-        for (factor, by) in [(&mut low_rank.left, &self.rows), (&mut low_rank.right, &self.cols)] {
-            factor.columns_mut().for_each(|column| column.iter_mut().zip(by).for_each(|(x, by)| *x /= by));
-        }
-    }
-
-    pub fn scaled(mut self, factor: f64) -> Self {
-        vector::scale(&mut self.cols, factor);
-        self
-    }
-}
+use std::array::from_fn;
 
 /// Along each row and each column, with x a squared residual in variances and w its [`clean_chance`].
 pub struct LineSums {
@@ -71,94 +17,162 @@ pub struct LineSums {
     pub energy: Outer,
 }
 
-fn columns_per_task(rows: usize) -> usize {
-    ENTRIES_PER_TASK.div_ceil(rows)
+/// `add(tile, j, sums)` adds the terms of the tile's column `j` to its rows' sums, and returns their totals.
+fn by_line<const N: usize>(
+    shape: (usize, usize),
+    add: impl Fn(&Tile, usize, [&mut [f64]; N]) -> [f64; N] + Sync,
+) -> [Outer; N] {
+    let tiles = tiles(shape);
+    let parts = tiles.par_iter().map(|tile| {
+        let mut sums: [Outer; N] = from_fn(|_| Outer::zeros((tile.rows.len(), tile.cols.len())));
+        for (place, j) in tile.cols.clone().enumerate() {
+            let totals = add(tile, j, sums.each_mut().map(|sums| sums.rows.as_mut_slice()));
+            sums.iter_mut().zip(totals).for_each(|(sums, total)| sums.cols[place] = total);
+        }
+        sums
+    });
+    let mut whole: [Outer; N] = from_fn(|_| Outer::zeros(shape));
+    for (tile, parts) in tiles.iter().zip(parts.collect::<Vec<_>>()) {
+        for (whole, part) in whole.iter_mut().zip(parts) {
+            vector::add_scaled(&mut whole.rows[tile.rows.clone()], 1.0, &part.rows);
+            vector::add_scaled(&mut whole.cols[tile.cols.clone()], 1.0, &part.cols);
+        }
+    }
+    whole
+}
+
+/// Along each line: the number of entries, and the sum of their magnitudes, each limited to `limit`.
+pub fn line_sizes(data: &Matrix, limit: f64) -> [Outer; 2] {
+    by_line(data.shape(), |tile, j, sums| {
+        along(
+            [tile.of(data.col(j))],
+            sums,
+            #[inline(always)]
+            move |[m], [count, total]| {
+                let limited = if m.abs() < limit { m.abs() } else { limit };
+                let (seen, size) = if m.is_nan() { (0.0, 0.0) } else { (1.0, limited) };
+                (*count, *total) = (*count + seen, *total + size);
+                [seen, size]
+            },
+        )
+    })
 }
 
 /// The sums for the residual `data − guess`, whose variances are 1/`precision`.
 pub fn line_sums(data: &Matrix, guess: &Matrix, precision: &Outer, odds: f64) -> LineSums {
-    let (rows, cols) = data.shape();
-    let block = columns_per_task(rows).max(cols.div_ceil(MOST_BLOCKS)).max(LEAST_BLOCK);
-    let (mut clean_cols, mut energy_cols) = (vec![0.0; cols], vec![0.0; cols]);
-    let blocks = clean_cols.par_chunks_mut(block).zip(energy_cols.par_chunks_mut(block)).enumerate();
-    let by_row = blocks.map(|(index, (clean, energy))| {
-        let [mut clean_rows, mut energy_rows, mut w, mut wx] = [(); 4].map(|()| vec![0.0; rows]);
-        for (j, (clean, energy)) in (index * block..).zip(clean.iter_mut().zip(energy)) {
-            let (inputs, by_col) =
-                (data.col(j).iter().zip(guess.col(j)).zip(&precision.rows), precision.cols[j]);
-            let outputs = w.iter_mut().zip(&mut wx);
-            vectorized(
-                #[inline(always)]
-                move || {
-                    for (((m, p), by_row), (w, wx)) in inputs.zip(outputs) {
-                        let x = (m - p) * (m - p) * (by_row * by_col);
-                        *w = clean_chance(x, odds);
-                        *wx = if *w > 0.0 { *w * x } else { 0.0 };
-                    }
-                },
-            );
-            vector::add_scaled(&mut clean_rows, 1.0, &w);
-            vector::add_scaled(&mut energy_rows, 1.0, &wx);
-            (*clean, *energy) = (vector::norm_l1(&w), vector::norm_l1(&wx));
-        }
-        (clean_rows, energy_rows)
+    let [clean, energy] = by_line(data.shape(), |tile, j, sums| {
+        let by_col = precision.cols[j];
+        along(
+            [data.col(j), guess.col(j), &precision.rows].map(|column| tile.of(column)),
+            sums,
+            #[inline(always)]
+            move |[m, p, by_row], [clean, energy]| {
+                let x = (m - p) * (m - p) * (by_row * by_col);
+                let w = clean_chance(x, odds);
+                let wx = if w > 0.0 { w * x } else { 0.0 };
+                (*clean, *energy) = (*clean + w, *energy + wx);
+                [w, wx]
+            },
+        )
     });
-    let (mut clean_rows, mut energy_rows) = (vec![0.0; rows], vec![0.0; rows]);
-    for (clean, energy) in by_row.collect::<Vec<_>>() {
-        vector::add_scaled(&mut clean_rows, 1.0, &clean);
-        vector::add_scaled(&mut energy_rows, 1.0, &energy);
-    }
-    LineSums {
-        clean: Outer { rows: clean_rows, cols: clean_cols },
-        energy: Outer { rows: energy_rows, cols: energy_cols },
-    }
+    LineSums { clean, energy }
 }
 
-/// With g = step·w·(data − guess): `target ← weight·(guess + g)` and `guess ← guess + share·g`.
-/// Returns ‖target‖².
+/// `guess ← scale·(guess + step·w·(data − guess))`, with `scales` the precision, the step and the scale.
+/// Returns its squared norm. `earlier` is left with the guess as it was.
 pub fn step_towards(
     data: &Matrix,
     guess: &mut Matrix,
-    target: &mut Matrix,
-    [precision, step, weight]: [&Outer; 3],
+    earlier: Option<&mut Matrix>,
+    scales: [&Outer; 3],
     influence: Influence,
-    share: f64,
 ) -> f64 {
-    let rows = data.rows();
-    let columns = guess.as_mut_slice().par_chunks_mut(rows).zip(target.as_mut_slice().par_chunks_mut(rows));
-    let energies = columns.enumerate().with_min_len(columns_per_task(rows)).map(|(j, (guess, target))| {
-        let by_col = [precision.cols[j], step.cols[j], weight.cols[j]];
-        let inputs = data.col(j).iter().zip(precision.rows.iter().zip(&step.rows).zip(&weight.rows));
-        let outputs = guess.iter_mut().zip(target.iter_mut());
-        vectorized(
+    if influence.has_bumps() {
+        step_with(
+            data,
+            guess,
+            earlier,
+            scales,
             #[inline(always)]
-            move || {
-                for ((m, ((precision, step), weight)), (p, z)) in inputs.zip(outputs) {
-                    let r = m - *p;
-                    let w = influence.weight(r * r * (precision * by_col[0]));
-                    let g = (step * by_col[1]) * w * if w.abs() > 0.0 { r } else { 0.0 };
-                    (*z, *p) = ((weight * by_col[2]) * (*p + g), *p + share * g);
-                }
-            },
-        );
-        vector::dot(target, target)
-    });
-    energies.collect::<Vec<_>>().iter().sum()
+            move |x| influence.weight(x),
+        )
+    } else {
+        step_with(
+            data,
+            guess,
+            earlier,
+            scales,
+            #[inline(always)]
+            move |x| influence.without_bumps(x),
+        )
+    }
 }
 
-/// `target ← target + weight·term`, entry by entry.
-pub fn add_weighted(target: &mut Matrix, weight: &Outer, term: &Matrix) {
-    let rows = target.rows();
-    let columns = target.as_mut_slice().par_chunks_mut(rows).enumerate();
-    columns.with_min_len(columns_per_task(rows)).for_each(|(j, target)| {
-        let (entries, by_col) = (target.iter_mut().zip(term.col(j)).zip(&weight.rows), weight.cols[j]);
-        vectorized(
-            #[inline(always)]
-            move || {
-                for ((target, term), by_row) in entries {
-                    *target += by_row * by_col * term;
+fn step_with(
+    data: &Matrix,
+    guess: &mut Matrix,
+    earlier: Option<&mut Matrix>,
+    scales: [&Outer; 3],
+    weight: impl Fn(f64) -> f64 + Copy + Sync,
+) -> f64 {
+    let mut copies = earlier.into_iter().flat_map(|earlier| {
+        earlier.reshape(data.rows(), data.cols());
+        split(earlier)
+    });
+    let tasks = Vec::from_iter(split(guess).into_iter().map(|task| (task, copies.next())));
+    let energies = tasks.into_par_iter().map(|((tile, part), copy)| {
+        let mut copies = copy.map(|(_, copy)| columns(copy));
+        let [precision, step, scale] = scales.map(|lines| tile.of(&lines.rows));
+        let energies = tile.cols.clone().zip(columns(part)).map(|(j, guess)| {
+            if let Some(copy) = copies.as_mut().and_then(Iterator::next) {
+                copy.copy_from_slice(guess);
+            }
+            let by_col = scales.map(|lines| lines.cols[j]);
+            along(
+                [tile.of(data.col(j)), precision, step, scale],
+                [guess],
+                #[inline(always)]
+                move |[m, precision, step, scale], [p]| {
+                    let r = m - *p;
+                    let w = weight(r * r * (precision * by_col[0]));
+                    let g = (step * by_col[1]) * w * if w.abs() > 0.0 { r } else { 0.0 };
+                    *p = (scale * by_col[2]) * (*p + g);
+                    [*p * *p]
+                },
+            )[0]
+        });
+        energies.sum::<f64>()
+    });
+    energies.collect::<Vec<f64>>().iter().sum()
+}
+
+/// `target ← (scale − less)·target + low_rank`, entry by entry, plus any `multiple` of another matrix.
+pub fn rescale_and_add(
+    target: &mut Matrix,
+    [scale, less]: [&Outer; 2],
+    low_rank: &Factors,
+    multiple: Option<(f64, &Matrix)>,
+) {
+    split(target).into_par_iter().for_each(|(tile, mut part)| {
+        for group in tile.groups() {
+            let mut part = part.as_mut().subcols_mut(group.cols.start - tile.cols.start, group.cols.len());
+            for (j, column) in group.cols.clone().zip(columns(part.as_mut())) {
+                let by_col = [scale.cols[j], less.cols[j]];
+                along(
+                    [tile.of(&scale.rows), tile.of(&less.rows)],
+                    [&mut *column],
+                    #[inline(always)]
+                    move |[scale, less], [x]| {
+                        *x *= scale * by_col[0] - less * by_col[1];
+                        []
+                    },
+                );
+                if let Some((factor, other)) = multiple {
+                    vector::add_scaled(column, factor, tile.of(other.col(j)));
                 }
-            },
-        );
+            }
+            let (left, right) = group.factors(low_rank);
+            multiply_add_serial(part, true, 1.0, left, right);
+        }
     });
 }

@@ -1,7 +1,7 @@
 //! The magnitude that separates the largest entries of a slice from the rest.
 
+use super::bracket;
 use crate::vectorized;
-use rayon::prelude::*;
 
 /// A vectorised count costs about a thirtieth of a selection.
 const MAX_COUNTS: usize = 20;
@@ -9,14 +9,11 @@ const MAX_COUNTS: usize = 20;
 const OCTAVE: f64 = (1_u64 << 52) as f64;
 /// How far the cutoff of a normal sample moves for each unit of the share that lies above it.
 const OCTAVES_PER_SHARE: f64 = 3.0;
-/// A slice longer than this does not stay in the cache, so it is counted by all threads, and less often.
+/// A slice longer than this does not stay in the cache, so it is read once and not counted again and again.
 const LONG: usize = 1 << 17;
 
 /// How many of `values` exceed `cutoff` in magnitude.
 fn count_above(values: &[f64], cutoff: f64) -> usize {
-    if values.len() > LONG {
-        return values.par_chunks(LONG).map(|part| count_above(part, cutoff)).sum();
-    }
     vectorized(
         #[inline(always)]
         || values.iter().fold(0_usize, |count, x| count.wrapping_add(usize::from(x.abs() > cutoff))),
@@ -33,6 +30,11 @@ pub fn cutoff(values: &[f64], count: usize, guess: f64, scratch: &mut Vec<f64>) 
     if count >= values.len() {
         return 0.0;
     }
+    if values.len() > LONG
+        && let Some(found) = bracket::select(values, values.len() - 1 - count, f64::abs)
+    {
+        return found;
+    }
     // The nearest trials that were too low and too high: their bits, and by how many entries.
     let (mut low, mut high) = (None, None);
     let mut gain = OCTAVES_PER_SHARE * OCTAVE / values.len() as f64;
@@ -47,11 +49,6 @@ pub fn cutoff(values: &[f64], count: usize, guess: f64, scratch: &mut Vec<f64>) 
         }
         *(if excess > 0 { &mut low } else { &mut high }) = Some((bits, excess as f64));
         let (from, step) = match (low, high) {
-            (Some((_, over)), Some((_, under)))
-                if values.len() > LONG && over - under < LONG as f64 / 8.0 =>
-            {
-                break;
-            }
             (Some((low, over)), Some((high, under))) => {
                 (low, (high - low) as f64 * (over / (over - under)).clamp(0.05, 0.95))
             }

@@ -1,8 +1,17 @@
-//! Median absolute deviations.
+//! Medians of lines, and median absolute deviations.
 
+use super::lines::by_strips;
 use crate::Matrix;
 use crate::statistics::median;
 use rayon::prelude::*;
+
+pub fn row_medians(a: &Matrix) -> Vec<f64> {
+    let mut medians = vec![0.0; a.rows()];
+    by_strips(a, &mut medians, |strip, medians| {
+        medians.iter_mut().zip(strip.columns_mut()).for_each(|(out, row)| *out = median(row));
+    });
+    medians
+}
 
 /// The median distance of `values` from their median. It overwrites them.
 pub fn median_deviation(values: &mut [f64]) -> f64 {

@@ -1,13 +1,9 @@
 //! The sparsification operator Top_a of Yi, Park, Chen and Caramanis.
 
 use super::cutoff;
+use super::lines::{TASK_ENTRIES, by_strips};
 use crate::{Matrix, vector, vectorized};
 use rayon::prelude::*;
-
-/// The entries that a thread takes at a time.
-const TASK_ENTRIES: usize = 32_768;
-/// Four cache lines of each column.
-const STRIP_ROWS: usize = 32;
 
 /// Finds the entries that are among the largest of both their row and their column.
 ///
@@ -25,7 +21,13 @@ impl Top {
         let (rows, cols) = a.shape();
         // The addition keeps 0.29 × 100 from being rounded down to 28.
         let [per_col, per_row] = [rows, cols].map(|length| (fraction * length as f64 + 1e-9) as usize);
-        self.cut_rows(a, per_row);
+        self.row_cutoffs.resize(rows, 0.0);
+        by_strips(a, &mut self.row_cutoffs, |strip, cutoffs| {
+            let mut lines = Lines::new(per_row);
+            for (row, row_cutoff) in strip.columns().zip(cutoffs) {
+                lines.renew(row_cutoff, row);
+            }
+        });
         self.col_cutoffs.resize(cols, 0.0);
         let (row_cutoffs, width) = (&self.row_cutoffs, TASK_ENTRIES.div_ceil(rows));
         let blocks =
@@ -47,37 +49,6 @@ impl Top {
             energy
         });
         energies.collect::<Vec<f64>>().iter().sum::<f64>().sqrt()
-    }
-
-    /// Transposes a strip of rows at a time, so that each row is searched in the cache.
-    fn cut_rows(&mut self, a: &Matrix, count: usize) {
-        let (rows, cols) = a.shape();
-        let height = (TASK_ENTRIES / cols).next_multiple_of(STRIP_ROWS).max(STRIP_ROWS);
-        self.row_cutoffs.resize(rows, 0.0);
-        let strips = self.row_cutoffs.par_chunks_mut(height).enumerate();
-        strips.for_each_init(Matrix::default, |strip, (index, cutoffs)| {
-            transpose_rows(strip, a, index * height, cutoffs.len());
-            let mut lines = Lines::new(count);
-            for (row, row_cutoff) in strip.columns().zip(cutoffs) {
-                lines.renew(row_cutoff, row);
-            }
-        });
-    }
-}
-
-/// `strip ←` the transpose of `height` rows of `a`, from row `first`.
-fn transpose_rows(strip: &mut Matrix, a: &Matrix, first: usize, height: usize) {
-    const GROUP: usize = 8;
-    strip.reshape(a.cols(), height);
-    let whole = a.cols() / GROUP;
-    for group in 0..whole {
-        let columns: [&[f64]; GROUP] = std::array::from_fn(|k| &a.col(GROUP * group + k)[first..][..height]);
-        for (i, row) in (0..height).zip(strip.columns_mut()) {
-            row.as_chunks_mut::<GROUP>().0[group] = std::array::from_fn(|k| columns[k][i]);
-        }
-    }
-    for j in whole * GROUP..a.cols() {
-        strip.columns_mut().zip(&a.col(j)[first..]).for_each(|(row, &x)| row[j] = x);
     }
 }
 

@@ -10,14 +10,13 @@
 //! ```
 
 use crate::fit::Fit;
+use crate::messages::Messages;
 use crate::repair::repair;
 use crate::residuals::Residuals;
 use crate::sample::Sample;
 use crate::schedule::{Next, Schedule, has_gap};
 use crate::spectrum::Spectrum;
 use rpca_core::{Conformance, Context, Decompose, Decomposition, Ending, Facts, Problem, Result};
-use rpca_linalg::robust::{add_weighted, step_towards};
-use rpca_linalg::{Matrix, multiply_add, spectral_norm};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -86,32 +85,26 @@ impl Decompose for Auto {
         let (data, (rows, cols)) = (problem.matrix(), problem.shape());
         let sample = Sample::new(&data, context.random.fork());
         let negligible = NEGLIGIBLE * sample.magnitude;
-        let mut guess = Matrix::from_vec(rows, cols, vec![sample.offset; rows * cols]);
-        let mut z = Matrix::zeros(rows, cols);
+        let mut messages = Messages::new(problem.shape(), sample.offset);
         let mut fit = Fit::zero(rows, cols);
         let (mut spectrum, mut schedule) = (Spectrum::default(), Schedule::new(problem, self.stages));
-        let mut residuals = Residuals::new(&data, &guess, sample, self);
+        let mut residuals = Residuals::new(&data, &messages.matrix, sample, self);
         let (mut first, mut remembered) = (true, None);
         let (ending, exact) = loop {
-            let (whitening, low_rank) = (residuals.whitening(), &mut fit.low_rank);
-            let share = schedule.share();
-            let scales = [&residuals.precision(), &residuals.step, &whitening];
-            let energy = step_towards(&data, &mut guess, &mut z, scales, residuals.influence, share);
+            let energy = messages.step(&data, &residuals, schedule.share());
             let size = (energy / (rows * cols) as f64).sqrt();
             if size < negligible {
                 return Ok(Fit::zero(rows, cols).answer("sparse", Ending::Converged, &data, context));
             }
+            let z = &messages.matrix;
             if std::mem::take(&mut first) {
-                schedule.start(spectral_norm(z.view())?, residuals.levels()[0]);
+                schedule.start(spectrum.start(z)?, residuals.levels()[0]);
             }
-            let free = spectrum.denoise(&z, energy, schedule.admission(), self.shrinkage, low_rank)?;
-            // The new P is Z − (Z − L)/(1 − h), and `guess` has made the move to Z already.
-            multiply_add(z.view_mut(), true, -1.0, low_rank.left.view(), low_rank.right.t());
-            let back = free.zip(&whitening, |free, w| 1.0 / if self.leave_one_out { free * w } else { w });
-            add_weighted(&mut guess, &back.scaled(-share), &z);
-            whitening.divide(low_rank);
+            let free =
+                spectrum.denoise(z, energy, schedule.admission(), self.shrinkage, &mut fit.low_rank)?;
+            messages.predict(&mut fit.low_rank, self.leave_one_out.then_some(&free));
 
-            residuals.fit(&data, &guess, schedule.pace, self);
+            residuals.fit(&data, &messages.matrix, schedule.pace, self);
             let levels = residuals.levels();
             let misfit = (levels[1].sqrt() / size).min(1.0);
             fit.deviation = residuals.mixture.variance.sqrt().max(self.tolerance * size);
@@ -127,7 +120,7 @@ impl Decompose for Auto {
                 (Next::Stop | Next::GoBack, _) => break (Ending::Converged, false),
             }
         };
-        drop((guess, z));
+        drop(messages);
 
         let rank = spectrum.certain_rank(rows.min(cols));
         fit.low_rank.left.truncate(rank);

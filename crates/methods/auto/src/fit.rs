@@ -1,7 +1,7 @@
 //! Turns an estimate of L into an answer that says how far it can be trusted.
 
 use rpca_core::{Context, Decomposition, Ending, Sparse};
-use rpca_linalg::{Factors, Matrix, gram, vector};
+use rpca_linalg::{Factors, Matrix, gram, sweep, vector};
 
 /// S holds the residuals beyond this many deviations.
 const OUTLYING: f64 = 3.0;
@@ -29,16 +29,21 @@ impl Fit {
         }
         context.derived.insert("fit".into(), kind.into());
         context.derived.insert("noise".into(), self.deviation.into());
-        let ending = if self.outgrows(data.as_slice()) { Ending::Diverged } else { ending };
+        let ending = if self.outgrows(data) { Ending::Diverged } else { ending };
         let threshold = if self.low_rank.width() == 0 { 0.0 } else { OUTLYING * self.deviation };
         Decomposition::new(self.low_rank, Sparse::Beyond(threshold), ending)
     }
 
-    fn outgrows(&self, data: &[f64]) -> bool {
+    fn outgrows(&self, data: &Matrix) -> bool {
         let Factors { left, right } = &self.low_rank;
         let energy = vector::dot(gram(left.view()).as_slice(), gram(right.view()).as_slice());
-        let observed = vector::sum_pairs(data, data, |m, _| if m.is_nan() { 0.0 } else { 1.0 });
-        let data_energy = vector::sum_pairs(data, data, |m, _| if m.is_nan() { 0.0 } else { m * m });
-        energy / data.len() as f64 > BLOW_UP * data_energy / observed
+        let [observed, data_energy] = sweep(
+            &Factors::zero(data.rows(), data.cols()),
+            [data],
+            [],
+            #[inline(always)]
+            |_, [m], []| if m.is_nan() { [0.0; 2] } else { [1.0, m * m] },
+        );
+        energy / data.as_slice().len() as f64 > BLOW_UP * data_energy / observed
     }
 }

@@ -2,6 +2,7 @@
 
 mod auto;
 mod fit;
+mod messages;
 mod repair;
 mod residuals;
 mod sample;

@@ -9,12 +9,9 @@ const BEHIND: f64 = 16.0;
 const ROUNDS: usize = 40;
 const COOLING: f64 = 0.85;
 
-/// The lines that may be refitted, with the largest variances, and the rest.
-pub fn worst_and_rest(spread: &[f64]) -> (Vec<usize>, Vec<usize>) {
-    let (mut lines, count) = ((0..spread.len()).collect::<Vec<_>>(), MOST_LINES.min(spread.len() / 20));
-    lines.select_nth_unstable_by(count, |&a, &b| spread[b].total_cmp(&spread[a]));
-    let rest = lines.split_off(count);
-    (lines, rest)
+/// How many of so many lines may be refitted.
+pub fn most_refitted(lines: usize) -> usize {
+    MOST_LINES.min(lines / 20)
 }
 
 /// `spread` is in multiples of `variance`. A refit is kept only if it fits its line to `deviation`.
@@ -23,12 +20,16 @@ pub fn worst_and_rest(spread: &[f64]) -> (Vec<usize>, Vec<usize>) {
 pub fn repair(data: &Matrix, low_rank: &mut Factors, spread: &Outer, variance: f64, deviation: f64) -> usize {
     let behind = BEHIND * (deviation * deviation / variance).max(1.0);
     let refit = |lines: View, [spread, across]: [&[f64]; 2], factor: &mut Matrix, basis: &Matrix| {
-        let (worst, mut unfitted) = (worst_and_rest(spread).0, 0);
-        for i in (0..spread.len()).filter(|&i| spread[i] > behind) {
+        let mut worst_first = Vec::from_iter((0..spread.len()).filter(|&i| spread[i] > behind));
+        worst_first.sort_by(|&a, &b| spread[b].total_cmp(&spread[a]));
+        let mut unfitted = 0;
+        for (place, i) in worst_first.into_iter().enumerate() {
             let line = Vec::from_iter((0..lines.ncols()).map(|j| lines[(i, j)]));
             let mut fit = Vec::from_iter((0..factor.cols()).map(|k| factor[(i, k)]));
             // The present fit may have followed the outliers, so zero is a second start.
-            let mut starts = [fit.clone(), vec![0.0; fit.len()]].into_iter().filter(|_| worst.contains(&i));
+            let mut starts = [fit.clone(), vec![0.0; fit.len()]]
+                .into_iter()
+                .filter(|_| place < most_refitted(spread.len()));
             let better = starts.find_map(|start| regress(&line, basis, start, deviation));
             unfitted += usize::from(better.is_none());
             match better {

@@ -1,11 +1,11 @@
 //! The model of the residual M − P: one mixture, and a variance for each row and each column.
 
 use crate::Auto;
-use crate::repair::worst_and_rest;
+use crate::repair::most_refitted;
 use crate::sample::Sample;
 use crate::schedule::Pace;
-use rpca_linalg::robust::{Influence, LineSums, Mixture, Outer, line_sums};
-use rpca_linalg::{Matrix, statistics, vector};
+use rpca_linalg::robust::{Influence, LineSums, Mixture, Outer, line_sizes, line_sums};
+use rpca_linalg::{Matrix, statistics, vector, vectorized};
 
 /// The line variances are estimated again, up to this many times, while they change much.
 const MOST_PASSES: usize = 6;
@@ -53,8 +53,7 @@ impl Residuals {
     /// The model of the first residual.
     pub fn new(data: &Matrix, guess: &Matrix, sample: Sample, parts: &Auto) -> Self {
         let magnitude = sample.magnitude;
-        let observed = Outer::totals(data, |m| if m.is_nan() { 0.0 } else { 1.0 });
-        let sizes = Outer::totals(data, |m| if m.is_nan() { 0.0 } else { m.abs().min(magnitude) });
+        let [observed, sizes] = line_sizes(data, magnitude);
         let mut usual = sizes.zip(&observed, |size, count| size / count.max(1.0));
         for sizes in [&mut usual.rows, &mut usual.cols] {
             let large = vector::max_abs(sizes) / 2.0;
@@ -88,15 +87,13 @@ impl Residuals {
     /// Factors that even out the noise of Z. Quiet lines gain little, or one of them could rule the fit.
     pub fn whitening(&self) -> Outer {
         let usual_step = self.step.cols.iter().sum::<f64>() / self.step.cols.len() as f64;
-        let step = self.step.clone().scaled(1.0 / usual_step);
-        let spread = self.spread.zip(&self.usual, |spread, usual| spread.max(0.5 * usual));
-        spread.zip(&step, |spread, step| 1.0 / (spread * step).sqrt())
+        let spread = self.spread.clone().zip(&self.usual, |spread, usual| spread.max(0.5 * usual));
+        spread.zip(&self.step, |spread, step| 1.0 / (spread * step).sqrt()).scaled(usual_step.sqrt())
     }
 
     /// The variance of an entry, averaged geometrically and arithmetically: the second sees slow lines.
     pub fn levels(&self) -> [f64; 2] {
-        let means = |spread| [trimmed_mean(spread, f64::ln).exp(), trimmed_mean(spread, |x| x)];
-        let (rows, cols) = (means(&self.spread.rows), means(&self.spread.cols));
+        let (rows, cols) = (trimmed_means(&self.spread.rows), trimmed_means(&self.spread.cols));
         [0, 1].map(|k| rows[k] * cols[k] * self.mixture.variance)
     }
 
@@ -112,7 +109,7 @@ impl Residuals {
         for _ in 0..MOST_PASSES {
             let sums = line_sums(data, guess, &self.precision(), self.mixture.odds);
             self.set_step(&sums.clean, parts.line_steps);
-            if !parts.line_variances || self.respread(&sums) < settled {
+            if !parts.line_variances || self.respread(sums) < settled {
                 break;
             }
         }
@@ -127,54 +124,82 @@ impl Residuals {
     }
 
     fn set_step(&mut self, clean: &Outer, by_line: bool) {
-        let total = clean.rows.iter().sum::<f64>().max(1.0);
-        let steps = |clean: &[f64]| {
-            let mean = total / clean.len() as f64;
-            clean.iter().map(|&clean| if by_line { (mean / clean).min(LONGEST_STEP) } else { 1.0 }).collect()
-        };
-        let entries = (clean.rows.len() * clean.cols.len()) as f64;
-        self.step = Outer { rows: steps(&clean.rows), cols: steps(&clean.cols) }.scaled(entries / total);
+        let (total, (rows, cols)) =
+            (vector::norm_l1(&clean.rows).max(1.0), (clean.rows.len(), clean.cols.len()));
+        let mean = Outer { rows: vec![total / rows as f64; rows], cols: vec![total / cols as f64; cols] };
+        let steps =
+            mean.zip(clean, |mean, clean| if by_line { (mean / clean).min(LONGEST_STEP) } else { 1.0 });
+        self.step = steps.scaled((rows * cols) as f64 / total);
     }
 
     /// One step of expectation-maximisation for every line. Returns the largest factor by which a line's
     /// variance grew, or the common one fell.
-    fn respread(&mut self, LineSums { clean, energy }: &LineSums) -> f64 {
-        let total = |lines: &Outer| lines.rows.iter().sum::<f64>().max(1e-9);
-        let (mean, share) = (total(energy) / total(clean), total(clean) / total(&self.observed));
+    fn respread(&mut self, LineSums { clean, mut energy }: LineSums) -> f64 {
+        let total = |lines: &Outer| vector::norm_l1(&lines.rows).max(1e-9);
+        let (mean, share) = (total(&energy) / total(&clean), total(&clean) / total(&self.observed));
         let least_clean = LEAST_CLEAN.min(share / 2.0);
         let pull = if self.ceiling.is_some() { PULL.0 + PULL.1 * self.mixture.odds } else { FIRST_PULL };
         let (mut variance, mut most) = (self.mixture.variance * mean, 1.0 / mean);
-        let (ceiling, sides) = (self.ceiling.as_ref(), [&self.usual, clean, energy, &self.observed]);
-        for (spread, ceiling, [usual, clean, energy, observed]) in [
-            (&mut self.spread.rows, ceiling.map(|lines| &lines.rows), sides.map(|lines| &lines.rows)),
-            (&mut self.spread.cols, ceiling.map(|lines| &lines.cols), sides.map(|lines| &lines.cols)),
+        let (ceiling, sides) = (self.ceiling.as_ref(), [&self.usual, &clean, &self.observed]);
+        for (spread, energy, ceiling, [usual, clean, observed]) in [
+            (
+                &mut self.spread.rows,
+                &mut energy.rows,
+                ceiling.map(|lines| &lines.rows),
+                sides.map(|lines| &lines.rows),
+            ),
+            (
+                &mut self.spread.cols,
+                &mut energy.cols,
+                ceiling.map(|lines| &lines.cols),
+                sides.map(|lines| &lines.cols),
+            ),
         ] {
-            for (i, spread) in spread.iter_mut().enumerate() {
-                let pull = pull.min(observed[i]).max(1.0);
-                let growth = if clean[i] < least_clean * observed[i] {
-                    RESCUE
-                } else {
-                    (energy[i] / mean + pull * usual[i] / *spread) / (clean[i] + pull)
-                };
-                let growth = ceiling.map_or(growth, |ceiling| growth.min(ceiling[i] / (variance * *spread)));
-                *spread *= growth;
-                most = most.max(growth);
+            // Each line's energy is replaced by its growth.
+            let lines = energy.iter_mut().zip(&*spread).zip(usual.iter().zip(clean).zip(observed));
+            vectorized(
+                #[inline(always)]
+                move || {
+                    for ((energy, spread), ((usual, clean), observed)) in lines {
+                        let pull = pull.min(*observed).max(1.0);
+                        let growth = (*energy / mean + pull * usual / spread) / (clean + pull);
+                        *energy = if *clean < least_clean * observed { RESCUE } else { growth };
+                    }
+                },
+            );
+            let growth = energy;
+            if let Some(ceiling) = ceiling {
+                for ((growth, spread), ceiling) in growth.iter_mut().zip(&*spread).zip(ceiling) {
+                    *growth = growth.min(ceiling / (variance * spread));
+                }
             }
-            let median = statistics::median(&mut Vec::from_iter(
-                (0..usual.len()).filter(|&i| usual[i] >= 1.0).map(|i| spread[i]),
-            ));
-            for (spread, usual) in spread.iter_mut().zip(usual) {
-                *spread = (*spread / median).clamp(SPREADS.0 * usual, SPREADS.1);
-            }
-            variance *= median;
+            most = most.max(vector::max_abs(growth));
+            spread.iter_mut().zip(&*growth).for_each(|(spread, growth)| *spread *= growth);
+            variance *= divide_by_median(spread, usual);
         }
         self.mixture.variance = variance.max(self.least_variance);
         most
     }
 }
 
-/// The mean of `f`, without the few lines that can be repaired at the end.
-fn trimmed_mean(spread: &[f64], f: fn(f64) -> f64) -> f64 {
-    let rest = worst_and_rest(spread).1;
-    rest.iter().map(|&i| f(spread[i])).sum::<f64>() / rest.len() as f64
+/// Gives the median line of usual size a spread of 1, and returns what it had.
+fn divide_by_median(spread: &mut [f64], usual: &[f64]) -> f64 {
+    let (mut of_usual_size, mut sizes) = (spread.to_vec(), usual.iter());
+    of_usual_size.retain(|_| sizes.next().is_some_and(|&size| size >= 1.0));
+    let median = statistics::median(&mut of_usual_size);
+    for (spread, usual) in spread.iter_mut().zip(usual) {
+        *spread = (*spread / median).max(SPREADS.0 * usual).min(SPREADS.1);
+    }
+    median
+}
+
+/// The geometric and the arithmetic mean, without the few lines that can be repaired at the end.
+fn trimmed_means(spread: &[f64]) -> [f64; 2] {
+    // A product of this many spreads cannot overflow, and saves as many logarithms.
+    const FACTORS: usize = 8;
+    let (mut spread, kept) = (spread.to_vec(), spread.len() - most_refitted(spread.len()));
+    // Positive numbers are ordered as their bits are.
+    spread.select_nth_unstable_by_key(kept - 1, |x| x.to_bits());
+    let logarithms = spread[..kept].chunks(FACTORS).map(|chunk| chunk.iter().product::<f64>().ln());
+    [(logarithms.sum::<f64>() / kept as f64).exp(), vector::norm_l1(&spread[..kept]) / kept as f64]
 }

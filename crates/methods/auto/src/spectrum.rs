@@ -51,6 +51,12 @@ impl Bulk {
 }
 
 impl Spectrum {
+    /// The largest singular value of the first matrix. Its vectors give [`Self::denoise`] a start.
+    pub fn start(&mut self, noisy: &Matrix) -> Result<f64> {
+        self.svd.truncate(&noisy.view(), 1, &mut Factors::default())?;
+        Ok(self.largest())
+    }
+
     pub fn largest(&self) -> f64 {
         self.svd.value(0)
     }
@@ -95,7 +101,7 @@ impl Spectrum {
         out.left.truncate(rank);
         out.right.truncate(rank);
 
-        let mut leverage = Outer::ones((rows, cols)).map(|_| 0.0);
+        let mut leverage = Outer::zeros((rows, cols));
         let (outside, inside) = (bulk.rows + bulk.cols, rank as f64);
         for (k, &value) in values[..rank].iter().enumerate() {
             let (kept, freedom) = if shrink { bulk.shrink(value) } else { (1.0, outside) };

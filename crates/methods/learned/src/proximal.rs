@@ -78,15 +78,15 @@ pub(crate) struct Step {
 }
 
 impl Step {
-    /// Updates S, and sets `moved` to L − αR. Returns how far S moved.
+    /// Updates S, and sets `moved` to L − αR. Returns how far S moved, and the norm of `moved`.
     pub fn before_svt(
         self,
         data: &Matrix,
         low_rank: &Factors,
         sparse: &mut Matrix,
         moved: &mut Matrix,
-    ) -> f64 {
-        let [change] = sweep(
+    ) -> [f64; 2] {
+        let energies = sweep(
             low_rank,
             [data],
             [sparse, moved],
@@ -94,10 +94,10 @@ impl Step {
             |l, [m], [s, x]| {
                 let (old, push) = (*s, self.size * (l + *s - m));
                 (*s, *x) = (soft(old - push, self.sparse_threshold), l - push);
-                [(*s - old) * (*s - old)]
+                [(*s - old) * (*s - old), *x * *x]
             },
         );
-        change.sqrt()
+        energies.map(f64::sqrt)
     }
 }
 
@@ -111,18 +111,19 @@ pub(crate) fn descend(
     let (data, (rows, cols)) = (problem.matrix(), problem.shape());
     let (mut low_rank, size) = (Factors::zero(rows, cols), vector::norm(data.as_slice()));
     let (mut sparse, mut moved) = (Matrix::zeros(rows, cols), Matrix::zeros(rows, cols));
-    let (mut whole, mut partial) = (Spectral::default(), PartialSvd::default());
+    let (mut whole, mut partial) = (Spectral::default(), [(); 2].map(|()| PartialSvd::default()));
     let mut ending = if tolerance > 0.0 { Ending::IterationLimit } else { Ending::Converged };
     let mut last_length = 0.0;
-    for step in steps {
-        let change = step.before_svt(&data, &low_rank, &mut sparse, &mut moved);
+    for (number, step) in steps.enumerate() {
+        let [change, length] = step.before_svt(&data, &low_rank, &mut sparse, &mut moved);
         if rows.min(cols) <= SMALL {
             whole.threshold(&moved, step.low_rank_threshold, &mut low_rank)?;
         } else {
-            partial.threshold(&moved.view(), step.low_rank_threshold, &mut low_rank)?;
+            // Steps of size 1 take turns between two separate sequences, so each needs its own start.
+            let turn = if step.size == 1.0 { number % 2 } else { 0 };
+            partial[turn].threshold(&moved.view(), step.low_rank_threshold, &mut low_rank)?;
         }
         // S alone may stand still while L moves, as it does where there are no outliers.
-        let length = vector::norm(moved.as_slice());
         let change = change.max((length - std::mem::replace(&mut last_length, length)).abs());
         let stop_under = if tolerance > 0.0 { tolerance } else { -1.0 };
         if let Some(early) = context.step(&low_rank, change / size, stop_under, usize::MAX) {

@@ -8,6 +8,7 @@
 //! The authors' code, which published comparisons ran, takes ζ = βσ_{k+1} and never drops an entry
 //! from S. When its residual stalls it moves k to the next gap in the spectrum, or at k = r lowers β.
 
+use crate::difference::sparse_part;
 use rpca_core::{Conformance, Context, Decompose, Decomposition, Ending, Facts, Problem, Result};
 use rpca_linalg::{Factors, Matrix, PartialSvd, spectral_norm, sweep, vector};
 use schemars::JsonSchema;
@@ -99,7 +100,7 @@ impl AltProj {
             step += 1;
             let stalled = released && residual >= STALLED * last_residual;
             if stalled && stage < rank {
-                stage = next_gap(&cleaned, stage, rank)?;
+                stage = next_gap(&mut svd, &cleaned, stage, rank)?;
             } else if stalled {
                 beta *= BETA_CUT;
             } else if !released && stage < rank && step == self.stage_steps {
@@ -107,8 +108,7 @@ impl AltProj {
             }
             last_residual = residual;
         };
-        cleaned.as_mut_slice().iter_mut().zip(data.as_slice()).for_each(|(z, m)| *z = m - *z);
-        Ok((low_rank, cleaned, ending))
+        Ok((low_rank, sparse_part(data, cleaned), ending))
     }
 }
 
@@ -129,8 +129,7 @@ fn clean(cleaned: &mut Matrix, data: &Matrix, low_rank: &Factors, threshold: f64
 }
 
 /// The rank above `stage` after which the spectrum falls most.
-fn next_gap(cleaned: &Matrix, stage: usize, rank: usize) -> Result<usize> {
-    let mut svd = PartialSvd::default();
+fn next_gap(svd: &mut PartialSvd, cleaned: &Matrix, stage: usize, rank: usize) -> Result<usize> {
     svd.truncate(&cleaned.view(), rank, &mut Factors::default())?;
     let fall = |k: &usize| svd.value(k - 1) / svd.value(*k);
     Ok((stage + 1..rank).max_by(|a, b| fall(a).total_cmp(&fall(b))).unwrap_or(rank))

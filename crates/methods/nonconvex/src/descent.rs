@@ -3,6 +3,7 @@
 //! With L = UVᵀ and a share p of the entries observed, D = M − L on those entries and
 //! E = (D − Top_{pa}(D))/p. The loss falls fastest along EV in U, and along EᵀU in V.
 
+use crate::difference::subtract;
 use crate::progress::Progress;
 use rpca_core::{Context, Decomposition, Problem, Result};
 use rpca_linalg::selection::Top;
@@ -71,19 +72,4 @@ impl Descent {
         );
         Ok(Decomposition::new(factors, misfit, ending))
     }
-}
-
-/// `difference ← M − L`, with zero where an entry is missing. Returns its norm.
-pub(crate) fn subtract(difference: &mut Matrix, data: &Matrix, low_rank: &Factors) -> f64 {
-    let [energy] = sweep(
-        low_rank,
-        [data],
-        [difference],
-        #[inline(always)]
-        |l, [m], [d]| {
-            *d = if m.is_nan() { 0.0 } else { m - l };
-            [*d * *d]
-        },
-    );
-    energy.sqrt()
 }

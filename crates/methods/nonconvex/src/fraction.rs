@@ -49,8 +49,7 @@ fn mean(problem: &Problem, context: &mut Context) -> Result<f64> {
             #[inline(always)]
             |l, [m], [z]| {
                 *z = if m.is_nan() { l } else { l + step * clip(m - l, bound) };
-                // Without a sum, the compiler turns the loop into slow gathers.
-                [*z]
+                []
             },
         );
         svd.truncate(&clipped.view(), rank, &mut low_rank)?;

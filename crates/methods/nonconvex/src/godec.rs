@@ -8,7 +8,7 @@
 //! L = ZQQᵀ, with Q a basis of (ZᵀZ)^{q+1} times a Gaussian matrix. That is offered, but a truncated
 //! SVD that starts from the last one is both faster and closer.
 
-use crate::descent::subtract;
+use crate::difference::{sparse_part, subtract};
 use crate::fraction;
 use crate::gross;
 use crate::progress::Progress;
@@ -111,9 +111,7 @@ impl Decompose for GoDec {
                 break ending;
             }
         };
-        vector::scale(cleaned.as_mut_slice(), -1.0);
-        vector::add_scaled(cleaned.as_mut_slice(), 1.0, data.as_slice());
-        Ok(Decomposition::new(low_rank, cleaned, ending))
+        Ok(Decomposition::new(low_rank, sparse_part(&data, cleaned), ending))
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod accaltproj;
 pub mod altproj;
 mod descent;
+mod difference;
 mod fraction;
 pub mod godec;
 mod gross;
@@ -12,6 +13,7 @@ pub mod pca;
 mod progress;
 pub mod rpca_gd;
 pub mod rsl;
+mod sampled;
 pub mod scaledgd;
 
 pub const FINGERPRINT: u64 = rpca_core::source_fingerprint!();

@@ -7,14 +7,13 @@
 //! ```
 //!
 //! A stage takes in every singular value above half the largest one left out. In the last stage η is
-//! lowered whenever the residual stalls, as in the authors' code. G is never formed.
+//! lowered whenever the residual stalls, as in the authors' code. G is formed only if p is large.
 
+use crate::sampled::Sampled;
 use rpca_core::{Conformance, Context, Decompose, Decomposition, Facts, Fidelity, Problem, Result, Sparse};
-use rpca_linalg::selection::{LowRankPlusSparse, map_residuals};
-use rpca_linalg::{Entries, Factors, PartialSvd, Random, hard, vector};
+use rpca_linalg::{Factors, PartialSvd};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
 
 pub const FACTS: Facts = Facts {
     title: "Nearly optimal robust matrix completion",
@@ -79,8 +78,10 @@ impl Decompose for NoRmc {
         let wanted = context.or_derive("sample_fraction", self.sample_fraction, || {
             (3.0 * rank as f64 * (n + d) * (n + d).ln() / (n * d)).min(problem.observed_fraction())
         });
-        let sample = draw(problem, wanted / problem.observed_fraction(), &mut context.random);
-        let (share, size) = (sample.values.len() as f64 / (n * d), vector::norm(&sample.values));
+        let mut sample = Sampled::draw(problem, wanted, &mut context.random);
+        let (mut svd, mut low_rank, mut next) =
+            (PartialSvd::default(), Factors::zero(rows, cols), Factors::default());
+        let (share, size) = (sample.share, sample.renew(&low_rank, f64::INFINITY));
         if size == 0.0 {
             return rpca_core::decline(format!(
                 "a sample of {wanted} of the entries holds only zeros; raise `sample_fraction`"
@@ -88,31 +89,20 @@ impl Decompose for NoRmc {
         }
         let mut eta = context.or_derive("eta", self.eta, || 2.0 * share.sqrt() / (n.sqrt() + d.sqrt()));
 
-        // (D − hard(D, ζ))/p. Renewing it gives the relative residual.
-        let mut sparse = Entries::clone(&sample);
-        let renew = |sparse: &mut Entries, low_rank: &Factors, threshold: f64| {
-            let step = 1.0 / share;
-            map_residuals(sparse, &sample, low_rank, |d| step * (d - hard(d, threshold)));
-            share * vector::norm(&sparse.values) / size
-        };
-        let (mut svd, mut low_rank, mut next) =
-            (PartialSvd::default(), Factors::zero(rows, cols), Factors::default());
-        renew(&mut sparse, &low_rank, f64::INFINITY);
-        svd.truncate(&LowRankPlusSparse { low_rank: &low_rank, sparse: &sparse }, 1, &mut next)?;
-        let mut last_residual = renew(&mut sparse, &low_rank, eta * svd.value(0));
+        svd.truncate(&*sample.moved(&low_rank), 1, &mut next)?;
+        let mut last_residual = sample.renew(&low_rank, eta * svd.value(0)) / size;
         let (mut stage, mut step) = (0, self.stage_steps);
         loop {
-            let operator = LowRankPlusSparse { low_rank: &low_rank, sparse: &sparse };
             if stage < rank && step == self.stage_steps {
-                svd.truncate(&operator, rank, &mut next)?;
+                svd.truncate(&*sample.moved(&low_rank), rank, &mut next)?;
                 stage += (stage..rank).take_while(|&k| 2.0 * svd.value(k) >= svd.value(stage)).count();
                 step = 0;
             }
-            let left_out = svd.truncate_with_next(&operator, stage, &mut next)?;
+            let left_out = svd.truncate_with_next(&*sample.moved(&low_rank), stage, &mut next)?;
             std::mem::swap(&mut low_rank, &mut next);
             let decaying = self.decay.powf(step as f64) * svd.value(stage - 1);
             let threshold = eta * (left_out + decaying);
-            let residual = renew(&mut sparse, &low_rank, threshold);
+            let residual = sample.renew(&low_rank, threshold) / size;
             if let Some(ending) = context.step(&low_rank, residual, self.tolerance, self.max_iterations) {
                 return Ok(Decomposition::new(low_rank, Sparse::Beyond(threshold), ending));
             }
@@ -121,15 +111,5 @@ impl Decompose for NoRmc {
             }
             (step, last_residual) = (step + 1, residual);
         }
-    }
-}
-
-/// Each observed entry, with this chance.
-fn draw<'a>(problem: &Problem<'a>, chance: f64, random: &mut Random) -> Cow<'a, Entries> {
-    let keep = |x: f64| random.chance(chance) & !x.is_nan();
-    match problem.array() {
-        _ if chance >= 1.0 => problem.entries(),
-        Some(_) => Cow::Owned(Entries::select(&problem.matrix(), keep)),
-        None => Cow::Owned(problem.entries().filter(keep)),
     }
 }

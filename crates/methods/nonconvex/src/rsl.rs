@@ -10,14 +10,15 @@
 //! s is annealed from 3 to 1. The scales come from the residuals of PCA, so the fit is not exact even
 //! without noise. The mean makes the rank of L one more than that asked for.
 
-use crate::descent::subtract;
+use crate::difference::subtract;
 use crate::gross;
 use rpca_core::{
     Conformance, Context, Decompose, Decomposition, Facts, Fidelity, FrameShape, Problem, Result,
 };
-use rpca_linalg::selection::{median_deviation, pooled_deviations};
-use rpca_linalg::statistics::{MAD_TO_DEVIATION, median};
-use rpca_linalg::{Factors, Matrix, View, hard, leading_svd, multiply, orthonormalize, project_out};
+use rpca_linalg::robust::{Side, downhill};
+use rpca_linalg::selection::{median_deviation, pooled_deviations, row_medians};
+use rpca_linalg::statistics::MAD_TO_DEVIATION;
+use rpca_linalg::{Factors, Matrix, View, hard, leading_svd, orthonormalize, project_out};
 use rpca_linalg::{spectral_norm, sweep, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -72,30 +73,30 @@ impl Default for Rsl {
 
 impl Decompose for Rsl {
     fn decompose(&self, problem: &Problem, context: &mut Context) -> Result<Decomposition> {
-        let (mut data, rank) = (problem.matrix().into_owned(), problem.rank()?);
-        let mut work = gross::removed(self.start_threshold, problem, context);
+        let rank = problem.rank()?;
+        let mut data = gross::removed(self.start_threshold, problem, context);
         // [B m] and [Cᵀ 1].
-        let mut fit = centred_pca(&mut work, rank)?;
-        let scales = self.scales(problem, &fit, &mut work);
+        let mut fit = centred_pca(&mut data, rank)?;
+        let scales = self.scales(problem, &fit, &mut data);
         let inverses: Vec<f64> = scales.iter().map(|scale| scale.recip()).collect();
+        data.assign(problem.matrix().view());
         scale_rows(&mut data, &inverses);
         let mut basis = orthonormal(fit.left.col_range(0..rank))?;
         scale_rows(&mut fit.left, &inverses);
 
         let (mut scale, mut step, mut last_loss) = (FIRST_SCALE, self.step, f64::INFINITY);
         loop {
-            let loss = influence(&mut work, &data, &fit, scale);
-            step *= if loss > last_loss { STEP_CUT } else { 1.0 };
-            last_loss = if scale == 1.0 { loss } else { f64::INFINITY };
-            for turn in 0..6 {
-                if turn > 0 {
-                    influence(&mut work, &data, &fit, scale);
+            let (mean, directions) = ((Side::Left, rank..rank + 1), 0..rank);
+            let turns = [mean, (Side::Left, directions.clone()), (Side::Right, directions)];
+            for (turn, (side, cols)) in turns.into_iter().flat_map(|turn| [turn.clone(), turn]).enumerate() {
+                let (direction, loss) = newton_direction(&data, &fit, side, cols.clone(), scale);
+                if turn == 0 {
+                    step *= if loss > last_loss { STEP_CUT } else { 1.0 };
+                    last_loss = if scale == 1.0 { loss } else { f64::INFINITY };
                 }
-                match turn / 2 {
-                    0 => descend(&mut fit.left, work.view(), &fit.right, rank..rank + 1, step),
-                    1 => descend(&mut fit.left, work.view(), &fit.right, 0..rank, step),
-                    _ => descend(&mut fit.right, work.t(), &fit.left, 0..rank, step),
-                }
+                let factor = if side == Side::Left { &mut fit.left } else { &mut fit.right };
+                cols.zip(direction.columns())
+                    .for_each(|(k, by)| vector::add_scaled(factor.col_mut(k), step, by));
             }
             let mut low_rank = fit.clone();
             scale_rows(&mut low_rank.left, &scales);
@@ -148,7 +149,7 @@ fn patch(FrameShape { height, width, channels }: FrameShape, row: usize) -> impl
 
 /// PCA about the medians of the rows, which are the last column of the left factor.
 fn centred_pca(data: &mut Matrix, rank: usize) -> Result<Factors> {
-    let medians: Vec<f64> = Matrix::from_view(data.t()).columns_mut().map(median).collect();
+    let medians = row_medians(data);
     data.columns_mut().for_each(|column| vector::add_scaled(column, -1.0, &medians));
     let mut fit = Factors::from(leading_svd(data.view(), rank)?);
     fit.left.push_col(&medians);
@@ -156,32 +157,33 @@ fn centred_pca(data: &mut Matrix, rank: usize) -> Result<Factors> {
     Ok(fit)
 }
 
-/// `weighted ← w`. Returns the loss.
-fn influence(weighted: &mut Matrix, data: &Matrix, fit: &Factors, scale: f64) -> f64 {
-    let variance = scale * scale;
-    let [loss] = sweep(
+/// The way downhill for the columns `cols` of one factor, each divided by the squared length of its
+/// partner in the other; and the loss.
+fn newton_direction(
+    data: &Matrix,
+    fit: &Factors,
+    side: Side,
+    cols: Range<usize>,
+    scale: f64,
+) -> (Matrix, f64) {
+    let (other, variance) = (if side == Side::Left { &fit.right } else { &fit.left }, scale * scale);
+    let (mut direction, loss) = downhill(
+        data,
         fit,
-        [data],
-        [weighted],
+        side,
+        other.col_range(cols.clone()),
         #[inline(always)]
-        |l, [m], [w]| {
-            let trust = variance / (variance + (m - l) * (m - l));
-            *w = (m - l) * trust * trust;
-            [1.0 - trust]
+        move |e| {
+            let trust = variance / (variance + e * e);
+            [e * trust * trust, 1.0 - trust]
         },
     );
-    loss
-}
-
-/// One step in the columns `cols` of `factor`, each scaled by the length of its partner in `other`.
-fn descend(factor: &mut Matrix, weighted: View, other: &Matrix, cols: Range<usize>, step: f64) {
-    let downhill = multiply(weighted, other.col_range(cols.clone()));
-    for (k, downhill) in cols.zip(downhill.columns()) {
-        let curvature = vector::dot(other.col(k), other.col(k));
-        if curvature > 0.0 {
-            vector::add_scaled(factor.col_mut(k), step / curvature, downhill);
-        }
-    }
+    direction.scale_cols(|k| {
+        let partner = other.col(cols.start + k);
+        let curvature = vector::dot(partner, partner);
+        if curvature.is_normal() { 1.0 / curvature } else { 0.0 }
+    });
+    (direction, loss)
 }
 
 fn scale_rows(a: &mut Matrix, scales: &[f64]) {

@@ -1,9 +1,13 @@
 //! The kernels of `rpca_linalg::robust` against their plain forms.
 
-use rpca_linalg::robust::{Influence, Mixture, Outer, add_weighted, clean_chance, line_sums, step_towards};
-use rpca_linalg::{Matrix, Random};
+use rpca_linalg::robust::{Influence, Mixture, Outer, Side, clean_chance, downhill};
+use rpca_linalg::robust::{line_sizes, line_sums, rescale_and_add, step_towards};
+use rpca_linalg::{Factors, Matrix, Random, multiply};
 
 const ODDS: f64 = 0.05;
+/// Rows, columns and rank. The last two have several tiles, and the last several groups in each.
+const SHAPES: [(usize, usize, usize); 6] =
+    [(1, 1, 1), (3, 70, 5), (37, 5, 0), (16, 9, 2), (2100, 70, 3), (41, 14_000, 2)];
 
 fn assert_close(got: f64, wanted: f64) {
     assert!((got - wanted).abs() <= 1e-10 * (1.0 + wanted.abs()), "{got} is not {wanted}");
@@ -20,43 +24,111 @@ fn squares(share: f64, width: f64) -> Vec<f64> {
     (0..20_000).map(|_| residual().powi(2)).collect()
 }
 
-#[test]
-fn passes_match_their_plain_forms() {
-    let (mut random, influence) = (Random::new(1), Influence::learned(&squares(0.3, 5.0), ODDS).unwrap());
-    for (rows, cols) in [(1, 1), (3, 70), (37, 5), (2100, 70)] {
-        let data = Matrix::from_fn(rows, cols, |_, _| match random.below(10) {
-            0 => f64::NAN,
-            1 => 1e60,
-            _ => 2.0 * random.normal(),
-        });
-        let start = random.normal_matrix(rows, cols);
-        let mut line = |length| (0..length).map(|_| random.uniform(0.5, 2.0)).collect();
-        let [precision, step, weight] = [(); 3].map(|()| Outer { rows: line(rows), cols: line(cols) });
-        let (mut guess, mut target, mut sum) = (start.clone(), start.clone(), start.clone());
-        let sums = line_sums(&data, &start, &precision, ODDS);
-        let energy =
-            step_towards(&data, &mut guess, &mut target, [&precision, &step, &weight], influence, 0.8);
-        add_weighted(&mut sum, &weight, &target);
+/// With missing and huge entries.
+fn data(rows: usize, cols: usize, random: &mut Random) -> Matrix {
+    Matrix::from_fn(rows, cols, |_, _| match random.below(10) {
+        0 => f64::NAN,
+        1 => 1e60,
+        _ => 2.0 * random.normal(),
+    })
+}
 
-        let mut plain = [(); 3].map(|()| Outer::ones((rows, cols)).map(|_| 0.0));
-        for (i, j) in (0..cols).flat_map(|j| (0..rows).map(move |i| (i, j))) {
-            let (p, seen) = (start[(i, j)], f64::from(!data[(i, j)].is_nan()));
-            let r = if seen > 0.0 { data[(i, j)] - p } else { 0.0 };
-            let x = r * r * at(&precision, i, j);
-            let (w, g) = (seen * clean_chance(x, ODDS), at(&step, i, j) * influence.weight(x) * r);
-            for (lines, term) in plain.iter_mut().zip([w, w * x, seen]) {
+fn scales<const N: usize>(rows: usize, cols: usize, random: &mut Random) -> [Outer; N] {
+    let mut line = |length| (0..length).map(|_| random.uniform(0.5, 2.0)).collect();
+    [(); N].map(|()| Outer { rows: line(rows), cols: line(cols) })
+}
+
+/// Each direction is a thousandth of the last.
+fn low_rank(rows: usize, cols: usize, rank: usize, random: &mut Random) -> Factors {
+    let mut left = random.normal_matrix(rows, rank);
+    left.scale_cols(|k| 1e-3_f64.powi(k as i32));
+    Factors { left, right: random.normal_matrix(cols, rank) }
+}
+
+fn assert_all_close(got: &[f64], wanted: &[f64]) {
+    assert_eq!(got.len(), wanted.len());
+    got.iter().zip(wanted).for_each(|(&got, &wanted)| assert_close(got, wanted));
+}
+
+#[test]
+fn sums_along_lines_match_their_plain_forms() {
+    let random = &mut Random::new(1);
+    for (rows, cols, _) in SHAPES {
+        let (data, guess) = (data(rows, cols, random), random.normal_matrix(rows, cols));
+        let [precision] = scales(rows, cols, random);
+        let mut plain = [(); 4].map(|()| Outer::zeros((rows, cols)));
+        let positions = (0..cols).flat_map(|j| (0..rows).map(move |i| (i, j)));
+        for (i, j) in positions.filter(|&at| !data[at].is_nan()) {
+            let x = (data[(i, j)] - guess[(i, j)]).powi(2) * at(&precision, i, j);
+            let w = clean_chance(x, ODDS);
+            for (lines, term) in plain.iter_mut().zip([w, w * x, 1.0, data[(i, j)].abs().min(1.5)]) {
                 lines.rows[i] += term;
                 lines.cols[j] += term;
             }
-            assert_close(guess[(i, j)], p + 0.8 * g);
-            assert_close(target[(i, j)], at(&weight, i, j) * (p + g));
-            assert_close(sum[(i, j)], p + at(&weight, i, j) * target[(i, j)]);
         }
-        assert_close(energy, target.as_slice().iter().map(|z| z * z).sum());
-        let observed = Outer::totals(&data, |m| f64::from(!m.is_nan()));
-        for (fast, plain) in [sums.clean, sums.energy, observed].iter().zip(&plain) {
-            let pairs = fast.rows.iter().zip(&plain.rows).chain(fast.cols.iter().zip(&plain.cols));
-            pairs.for_each(|(&fast, &plain)| assert_close(fast, plain));
+        let (sums, [counts, sizes]) = (line_sums(&data, &guess, &precision, ODDS), line_sizes(&data, 1.5));
+        for (fast, plain) in [sums.clean, sums.energy, counts, sizes].iter().zip(&plain) {
+            assert_all_close(&fast.rows, &plain.rows);
+            assert_all_close(&fast.cols, &plain.cols);
+        }
+    }
+}
+
+#[test]
+fn the_step_matches_its_plain_form() {
+    let (random, sample) = (&mut Random::new(2), squares(0.3, 5.0));
+    let influences = [Influence::plain(&sample, ODDS), Influence::learned(&sample, ODDS).unwrap()];
+    for (rows, cols, _) in SHAPES {
+        let (data, start) = (data(rows, cols, random), random.normal_matrix(rows, cols));
+        let [precision, step, scale] = scales(rows, cols, random);
+        for (influence, keep) in influences.into_iter().zip([false, true]) {
+            let plain = Matrix::from_fn(rows, cols, |i, j| {
+                let r = if data[(i, j)].is_nan() { 0.0 } else { data[(i, j)] - start[(i, j)] };
+                let w = influence.weight(r * r * at(&precision, i, j));
+                at(&scale, i, j) * (start[(i, j)] + at(&step, i, j) * w * r)
+            });
+            let (mut guess, mut earlier) = (start.clone(), keep.then(Matrix::default));
+            let energy =
+                step_towards(&data, &mut guess, earlier.as_mut(), [&precision, &step, &scale], influence);
+            assert_all_close(guess.as_slice(), plain.as_slice());
+            assert_close(energy, plain.as_slice().iter().map(|z| z * z).sum());
+            assert!(earlier.is_none_or(|earlier| earlier == start));
+        }
+    }
+}
+
+#[test]
+fn rescaling_matches_its_plain_form() {
+    let random = &mut Random::new(3);
+    for ((rows, cols, rank), factor) in
+        SHAPES.into_iter().flat_map(|shape| [(shape, None), (shape, Some(0.2))])
+    {
+        let [mut target, other] = [(); 2].map(|()| random.normal_matrix(rows, cols));
+        let ([scale, less], mut added) = (scales(rows, cols, random), low_rank(rows, cols, rank, random));
+        let dense = added.to_dense();
+        let plain = Matrix::from_fn(rows, cols, |i, j| {
+            let (scale, less) = (at(&scale, i, j), at(&less, i, j));
+            (scale - less) * target[(i, j)] + less * dense[(i, j)] + factor.unwrap_or(0.0) * other[(i, j)]
+        });
+        less.multiply(&mut added);
+        rescale_and_add(&mut target, [&scale, &less], &added, factor.map(|factor| (factor, &other)));
+        assert_all_close(target.as_slice(), plain.as_slice());
+    }
+}
+
+#[test]
+fn the_gradient_matches_its_plain_form() {
+    let random = &mut Random::new(4);
+    for (rows, cols, rank) in SHAPES {
+        let (data, fit) = (random.normal_matrix(rows, cols), low_rank(rows, cols, rank, random));
+        let dense = fit.to_dense();
+        let weights = Matrix::from_fn(rows, cols, |i, j| (data[(i, j)] - dense[(i, j)]).clamp(-1.0, 1.0));
+        let loss = rpca_linalg::vector::distance(data.as_slice(), dense.as_slice()).powi(2);
+        for (side, weights) in [(Side::Left, weights.view()), (Side::Right, weights.t())] {
+            let other = random.normal_matrix(weights.ncols(), 3);
+            let (product, total) = downhill(&data, &fit, side, other.view(), |e| [e.clamp(-1.0, 1.0), e * e]);
+            assert_all_close(product.as_slice(), multiply(weights, other.view()).as_slice());
+            assert_close(total, loss);
         }
     }
 }

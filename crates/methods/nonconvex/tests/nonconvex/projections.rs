@@ -12,6 +12,7 @@ fn each_recovers_a_static_matrix() {
     assert_solves("ircur", json!({ "tolerance": 1e-5 }), 1e-4, 35);
     assert_solves("ircur", json!({ "tolerance": 1e-5, "resample": false }), 1e-4, 35);
     assert_solves("no-rmc", json!({ "sample_fraction": 0.5, "eta": 0.05, "tolerance": 1e-10 }), 1e-8, 60);
+    assert_solves("no-rmc", json!({ "sample_fraction": 0.29, "tolerance": 1e-10 }), 1e-8, 100);
     assert_solves("rsl", json!({}), 0.02, 100);
 }
 

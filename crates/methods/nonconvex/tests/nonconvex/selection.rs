@@ -1,8 +1,8 @@
 //! The selection kernels against their plain forms.
 
 use rpca_linalg::selection::{LowRankPlusSparse, Probe, Top, cutoff, map_residuals};
-use rpca_linalg::selection::{pooled_deviations, take_cols, take_rows};
-use rpca_linalg::{Entries, Factors, Matrix, Operator, Random, multiply, vector};
+use rpca_linalg::selection::{pooled_deviations, row_medians, take_cols, take_rows};
+use rpca_linalg::{Entries, Factors, Matrix, Operator, Random, multiply, statistics, vector};
 
 const SHAPES: [(usize, usize); 6] = [(1, 1), (1, 9), (7, 1), (13, 21), (150, 70), (40, 1100)];
 
@@ -43,6 +43,46 @@ fn cutoff_picks_the_same_entries_from_any_guess() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn quantiles_match_a_sort() {
+    let mut random = Random::new(4);
+    for (length, kind) in [1, 100, 4096, 140_001].into_iter().flat_map(|n| (0..4).map(move |k| (n, k))) {
+        let mut values: Vec<f64> = (0..length).map(|_| draw(kind, &mut random)).collect();
+        values[length / 2] = f64::NAN;
+        let mut sorted = values.clone();
+        sorted.sort_by(f64::total_cmp);
+        for fraction in [0.0, 0.001, 0.3, 0.5, 0.99, 1.0] {
+            let expected = sorted[((length - 1) as f64 * fraction).round() as usize];
+            for values in [&values, &sorted] {
+                assert_eq!(statistics::quantile(&mut values.clone(), fraction).to_bits(), expected.to_bits());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_quantile_survives_a_misleading_sample() {
+    // The sample is at the multiples of the golden ratio.
+    let (length, golden) = (8000, (5_f64.sqrt() - 1.0) / 2.0);
+    for planted in [-1.0, 1.0] {
+        let mut values = vec![0.0; length];
+        (0..500).for_each(|k| values[((f64::from(k) * golden).fract() * length as f64) as usize] = planted);
+        assert_eq!(statistics::median(&mut values), 0.0);
+    }
+}
+
+#[test]
+fn row_medians_are_those_of_each_row() {
+    let mut random = Random::new(5);
+    for (rows, cols) in SHAPES {
+        let a = random.normal_matrix(rows, cols);
+        assert_eq!(
+            row_medians(&a),
+            Vec::from_iter(Matrix::from_view(a.t()).columns_mut().map(statistics::median))
+        );
     }
 }
 
