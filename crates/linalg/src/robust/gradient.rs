@@ -1,27 +1,19 @@
 //! The gradient of a robust loss in one factor of L, in one pass that stores no residual.
 
+use super::Side;
 use super::lanes::along;
 use super::tiles::{Tile, rows_of, tiles};
 use crate::{Factors, Matrix, View, multiply_add_serial, vector};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// One of the factors of a low-rank matrix.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Side {
-    Left,
-    Right,
+/// A tile's lines on this side, and on the other.
+fn ranges(side: Side, tile: &Tile) -> (&Range<usize>, &Range<usize>) {
+    if side == Side::Rows { (&tile.rows, &tile.cols) } else { (&tile.cols, &tile.rows) }
 }
 
-impl Side {
-    /// A tile's rows in this factor, and in the other.
-    fn ranges(self, tile: &Tile) -> (&Range<usize>, &Range<usize>) {
-        if self == Self::Left { (&tile.rows, &tile.cols) } else { (&tile.cols, &tile.rows) }
-    }
-}
-
-/// With `[w, loss] = entry(M − L)` at each position: W·`other` for the left side or Wᵀ·`other` for the
-/// right, and the total loss. Neither depends on the number of threads.
+/// With `[w, loss] = entry(M − L)` at each position: W·`other` for the rows or Wᵀ·`other` for the
+/// columns, and the total loss. Neither depends on the number of threads.
 pub fn downhill(
     data: &Matrix,
     low_rank: &Factors,
@@ -31,7 +23,7 @@ pub fn downhill(
 ) -> (Matrix, f64) {
     let tiles = tiles(data.shape());
     let parts = tiles.par_iter().map_init(Matrix::default, |weights, tile| {
-        let own = side.ranges(tile).0;
+        let own = ranges(side, tile).0;
         let (mut product, mut total) = (Matrix::zeros(own.len(), other.ncols()), 0.0);
         for group in tile.groups() {
             let (left, right) = group.factors(low_rank);
@@ -49,18 +41,16 @@ pub fn downhill(
                     },
                 )[0];
             }
-            let (rows, across) = side.ranges(&group);
+            let (rows, across) = ranges(side, &group);
             let target = product.view_mut().subrows_mut(rows.start - own.start, rows.len());
-            let weights = if side == Side::Left { weights.view() } else { weights.t() };
-            multiply_add_serial(target, true, 1.0, weights, rows_of(other, across));
+            multiply_add_serial(target, true, 1.0, side.lines(weights), rows_of(other, across));
         }
         (product, total)
     });
-    let length = if side == Side::Left { data.rows() } else { data.cols() };
-    let (mut product, mut total) = (Matrix::zeros(length, other.ncols()), 0.0);
+    let (mut product, mut total) = (Matrix::zeros(side.lines(data).nrows(), other.ncols()), 0.0);
     for (tile, (part, loss)) in tiles.iter().zip(parts.collect::<Vec<_>>()) {
         for (whole, part) in product.columns_mut().zip(part.columns()) {
-            vector::add_scaled(&mut whole[side.ranges(tile).0.clone()], 1.0, part);
+            vector::add_scaled(&mut whole[ranges(side, tile).0.clone()], 1.0, part);
         }
         total += loss;
     }

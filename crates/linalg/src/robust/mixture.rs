@@ -4,7 +4,7 @@ use super::lanes::sums;
 use crate::statistics::{MAD_TO_DEVIATION, quantile};
 
 /// No residual of more variances than this is clean.
-const BEYOND: f64 = 1e3;
+pub(super) const BEYOND: f64 = 1e3;
 const ROUNDS: usize = 6;
 /// The half-width of the flat part, in deviations. Only its density near the Gaussian part matters, so
 /// residuals beyond the upper limit count as on it.

@@ -1,4 +1,6 @@
+use super::Side;
 use crate::{Factors, vector, vectorized};
+use std::ops::{Index, IndexMut};
 
 /// A number for each row and each column. As a matrix, its entry (i, j) is `rows[i]·cols[j]`.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +40,20 @@ impl Outer {
     pub fn scaled(mut self, factor: f64) -> Self {
         vector::scale(&mut self.cols, factor);
         self
+    }
+}
+
+impl Index<Side> for Outer {
+    type Output = [f64];
+
+    fn index(&self, side: Side) -> &[f64] {
+        if side == Side::Rows { &self.rows } else { &self.cols }
+    }
+}
+
+impl IndexMut<Side> for Outer {
+    fn index_mut(&mut self, side: Side) -> &mut [f64] {
+        if side == Side::Rows { &mut self.rows } else { &mut self.cols }
     }
 }
 

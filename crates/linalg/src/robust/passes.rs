@@ -18,24 +18,22 @@ pub struct LineSums {
 }
 
 /// `add(tile, j, sums)` adds the terms of the tile's column `j` to its rows' sums, and returns their totals.
-fn by_line<const N: usize>(
+pub(super) fn by_line<T: Copy + Default + Into<f64> + Send, const N: usize>(
     shape: (usize, usize),
-    add: impl Fn(&Tile, usize, [&mut [f64]; N]) -> [f64; N] + Sync,
+    add: impl Fn(&Tile, usize, [&mut [T]; N]) -> [f64; N] + Sync,
 ) -> [Outer; N] {
     let tiles = tiles(shape);
     let parts = tiles.par_iter().map(|tile| {
-        let mut sums: [Outer; N] = from_fn(|_| Outer::zeros((tile.rows.len(), tile.cols.len())));
-        for (place, j) in tile.cols.clone().enumerate() {
-            let totals = add(tile, j, sums.each_mut().map(|sums| sums.rows.as_mut_slice()));
-            sums.iter_mut().zip(totals).for_each(|(sums, total)| sums.cols[place] = total);
-        }
-        sums
+        let mut rows: [Vec<T>; N] = from_fn(|_| vec![T::default(); tile.rows.len()]);
+        let cols =
+            Vec::from_iter(tile.cols.clone().map(|j| add(tile, j, rows.each_mut().map(Vec::as_mut_slice))));
+        (rows, cols)
     });
     let mut whole: [Outer; N] = from_fn(|_| Outer::zeros(shape));
-    for (tile, parts) in tiles.iter().zip(parts.collect::<Vec<_>>()) {
-        for (whole, part) in whole.iter_mut().zip(parts) {
-            vector::add_scaled(&mut whole.rows[tile.rows.clone()], 1.0, &part.rows);
-            vector::add_scaled(&mut whole.cols[tile.cols.clone()], 1.0, &part.cols);
+    for (tile, (rows, cols)) in tiles.iter().zip(parts.collect::<Vec<_>>()) {
+        for (k, whole) in whole.iter_mut().enumerate() {
+            whole.rows[tile.rows.clone()].iter_mut().zip(&rows[k]).for_each(|(sum, &x)| *sum += x.into());
+            whole.cols[tile.cols.clone()].iter_mut().zip(&cols).for_each(|(sum, x)| *sum += x[k]);
         }
     }
     whole
@@ -49,8 +47,8 @@ pub fn line_sizes(data: &Matrix, limit: f64) -> [Outer; 2] {
             sums,
             #[inline(always)]
             move |[m], [count, total]| {
-                let limited = if m.abs() < limit { m.abs() } else { limit };
-                let (seen, size) = if m.is_nan() { (0.0, 0.0) } else { (1.0, limited) };
+                let seen = if m.is_nan() { 0.0 } else { 1.0 };
+                let size = seen * if m.abs() < limit { m.abs() } else { limit };
                 (*count, *total) = (*count + seen, *total + size);
                 [seen, size]
             },

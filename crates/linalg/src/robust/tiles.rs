@@ -5,6 +5,8 @@ use std::ops::Range;
 
 /// Columns this long suit the prefetcher, and what is kept for each row stays in the cache.
 const MOST_ROWS: usize = 2048;
+/// Sums this long keep four digits in single precision.
+const MOST_COLS: usize = 2048;
 const LEAST_ENTRIES: usize = 32_768;
 /// Each tile keeps its own sums for its rows, which must stay small beside the matrix.
 const ENOUGH_TILES: usize = 16;
@@ -22,8 +24,8 @@ fn pieces(whole: Range<usize>, length: usize) -> impl Iterator<Item = Range<usiz
 
 /// Down each block of columns in turn.
 pub(super) fn tiles((rows, cols): (usize, usize)) -> Vec<Tile> {
-    let height = rows.div_ceil(rows.div_ceil(MOST_ROWS)).next_multiple_of(8);
-    let width = (rows * cols / ENOUGH_TILES).max(LEAST_ENTRIES).div_ceil(height);
+    let height = rows.div_ceil(rows.div_ceil(MOST_ROWS)).next_multiple_of(16);
+    let width = (rows * cols / ENOUGH_TILES).max(LEAST_ENTRIES).div_ceil(height).min(MOST_COLS);
     let width = cols.div_ceil(cols.div_ceil(width));
     pieces(0..cols, width)
         .flat_map(|cols| pieces(0..rows, height).map(move |rows| Tile { rows, cols: cols.clone() }))

@@ -32,7 +32,8 @@ pub const FACTS: Facts = Facts {
     ..Facts::named("auto")
 };
 
-/// If Z falls under this share of the entries that are not zero, only the zeros have been judged clean.
+/// A share of the entries that are not zero. If Z falls under it, only the zeros have been judged clean.
+/// A line that is fitted to within it deserves no caution.
 const NEGLIGIBLE: f64 = 1e-4;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -88,7 +89,7 @@ impl Decompose for Auto {
         let mut messages = Messages::new(problem.shape(), sample.offset);
         let mut fit = Fit::zero(rows, cols);
         let (mut spectrum, mut schedule) = (Spectrum::default(), Schedule::new(problem, self.stages));
-        let mut residuals = Residuals::new(&data, &messages.matrix, sample, self);
+        let mut residuals = Residuals::new(&data, &mut messages, sample, self);
         let (mut first, mut remembered) = (true, None);
         let (ending, exact) = loop {
             let energy = messages.step(&data, &residuals, schedule.share());
@@ -104,7 +105,7 @@ impl Decompose for Auto {
                 spectrum.denoise(z, energy, schedule.admission(), self.shrinkage, &mut fit.low_rank)?;
             messages.predict(&mut fit.low_rank, self.leave_one_out.then_some(&free));
 
-            residuals.fit(&data, &messages.matrix, schedule.pace, self);
+            residuals.fit(&data, &mut messages, schedule.pace, self);
             let levels = residuals.levels();
             let misfit = (levels[1].sqrt() / size).min(1.0);
             fit.deviation = residuals.mixture.variance.sqrt().max(self.tolerance * size);
@@ -128,7 +129,7 @@ impl Decompose for Auto {
         let clear = exact || has_gap(&spectrum);
         if clear && self.repair {
             let variance = residuals.mixture.variance;
-            let unfitted = repair(&data, &mut fit.low_rank, &residuals.spread, variance, fit.deviation);
+            let unfitted = repair(&data, &mut fit, &residuals.spread, variance, negligible);
             context.derived.insert("unfitted_lines".into(), unfitted.into());
             if unfitted > 0 {
                 context.cautions.push(format!(

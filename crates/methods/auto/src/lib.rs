@@ -2,6 +2,7 @@
 
 mod auto;
 mod fit;
+mod growth;
 mod messages;
 mod repair;
 mod residuals;

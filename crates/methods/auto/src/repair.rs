@@ -1,7 +1,8 @@
 //! Refits the few rows and columns that were left behind, each by robust regression on the other factor.
 
-use rpca_linalg::robust::Outer;
-use rpca_linalg::{Cholesky, Factors, Matrix, View, gram, statistics, vector};
+use crate::fit::Fit;
+use rpca_linalg::robust::{Outer, Side};
+use rpca_linalg::{Cholesky, Matrix, gram, statistics, vector};
 
 const MOST_LINES: usize = 32;
 /// A line is behind if its variance is this many times the median line's.
@@ -14,15 +15,17 @@ pub fn most_refitted(lines: usize) -> usize {
     MOST_LINES.min(lines / 20)
 }
 
-/// `spread` is in multiples of `variance`. A refit is kept only if it fits its line to `deviation`.
+/// `spread` is in multiples of `variance`. A refit is kept only if it fits its line as well as the rest are.
 /// A line of which L explains no more than it would of noise is left wholly to S.
-/// Returns the number of lines that are still behind.
-pub fn repair(data: &Matrix, low_rank: &mut Factors, spread: &Outer, variance: f64, deviation: f64) -> usize {
+/// Returns the number of lines that are still behind, with a deviation beyond `negligible`.
+pub fn repair(data: &Matrix, fit: &mut Fit, spread: &Outer, variance: f64, negligible: f64) -> usize {
+    let (deviation, mut unfitted) = (fit.deviation, 0);
     let behind = BEHIND * (deviation * deviation / variance).max(1.0);
-    let refit = |lines: View, [spread, across]: [&[f64]; 2], factor: &mut Matrix, basis: &Matrix| {
+    for side in Side::BOTH {
+        let (lines, (factor, basis)) = (side.lines(data), side.factors(&mut fit.low_rank));
+        let (spread, across) = (&spread[side], &spread[side.other()]);
         let mut worst_first = Vec::from_iter((0..spread.len()).filter(|&i| spread[i] > behind));
         worst_first.sort_by(|&a, &b| spread[b].total_cmp(&spread[a]));
-        let mut unfitted = 0;
         for (place, i) in worst_first.into_iter().enumerate() {
             let line = Vec::from_iter((0..lines.ncols()).map(|j| lines[(i, j)]));
             let mut fit = Vec::from_iter((0..factor.cols()).map(|k| factor[(i, k)]));
@@ -31,7 +34,7 @@ pub fn repair(data: &Matrix, low_rank: &mut Factors, spread: &Outer, variance: f
                 .into_iter()
                 .filter(|_| place < most_refitted(spread.len()));
             let better = starts.find_map(|start| regress(&line, basis, start, deviation));
-            unfitted += usize::from(better.is_none());
+            unfitted += usize::from(better.is_none() && spread[i] * variance > negligible * negligible);
             match better {
                 Some(better) => fit = better,
                 None if is_noise(&line, basis, &fit, across) => fit.fill(0.0),
@@ -39,10 +42,8 @@ pub fn repair(data: &Matrix, low_rank: &mut Factors, spread: &Outer, variance: f
             }
             fit.iter().enumerate().for_each(|(k, &x)| factor[(i, k)] = x);
         }
-        unfitted
-    };
-    let rows = refit(data.view(), [&spread.rows, &spread.cols], &mut low_rank.left, &low_rank.right);
-    rows + refit(data.t(), [&spread.cols, &spread.rows], &mut low_rank.right, &low_rank.left)
+    }
+    unfitted
 }
 
 /// A fit to noise has about one variance of energy for each direction. `spread` runs along the line.

@@ -1,17 +1,18 @@
 //! The model of the residual M − P: one mixture, and a variance for each row and each column.
 
 use crate::Auto;
+use crate::growth::Growth;
+use crate::messages::Messages;
 use crate::repair::most_refitted;
 use crate::sample::Sample;
 use crate::schedule::Pace;
-use rpca_linalg::robust::{Influence, LineSums, Mixture, Outer, line_sizes, line_sums};
-use rpca_linalg::{Matrix, statistics, vector, vectorized};
+use rpca_linalg::robust::{Influence, LineSums, Mixture, Outer, Side, Squares, line_sizes, line_sums};
+use rpca_linalg::{Matrix, statistics, vector};
 
-/// The line variances are estimated again, up to this many times, while they change much.
+/// The line variances are estimated again, up to this many times, until they have settled.
 const MOST_PASSES: usize = 6;
-/// A line with a smaller share of clean entries has too small a variance, which is multiplied by `RESCUE`.
-const LEAST_CLEAN: f64 = 0.25;
-const RESCUE: f64 = 16.0;
+/// A variance that changes by less than this factor has settled: in the first fit, and after.
+const SETTLED: (f64, f64) = (2.0, 4.0);
 /// Limits of a line's variance, as a multiple of the median line's.
 const SPREADS: (f64, f64) = (0.01, 1e30);
 /// A line whose first variance is beyond this multiple has large entries, not a large error.
@@ -44,6 +45,8 @@ pub struct Residuals {
     /// A variance under this is rounding error.
     least_variance: f64,
     sample: Sample,
+    /// The last fit took several passes, so the next is likely to.
+    restless: bool,
     /// Each line's variance after the first fit, times `WORST`. A line that does worse is running away,
     /// and stops when its entries no longer count as clean.
     ceiling: Option<Outer>,
@@ -51,7 +54,7 @@ pub struct Residuals {
 
 impl Residuals {
     /// The model of the first residual.
-    pub fn new(data: &Matrix, guess: &Matrix, sample: Sample, parts: &Auto) -> Self {
+    pub fn new(data: &Matrix, messages: &mut Messages, sample: Sample, parts: &Auto) -> Self {
         let magnitude = sample.magnitude;
         let [observed, sizes] = line_sizes(data, magnitude);
         let mut usual = sizes.zip(&observed, |size, count| size / count.max(1.0));
@@ -69,9 +72,10 @@ impl Residuals {
             usual,
             least_variance: (1e-28 * magnitude * magnitude).max(1e-150),
             sample,
+            restless: false,
             ceiling: None,
         };
-        residuals.fit(data, guess, Pace::FIRST, parts);
+        residuals.fit(data, messages, Pace::FIRST, parts);
         residuals.usual = residuals
             .usual
             .zip(&residuals.spread, |usual, spread| if spread > LOUD { spread / LOUD } else { usual });
@@ -97,7 +101,8 @@ impl Residuals {
         [0, 1].map(|k| rows[k] * cols[k] * self.mixture.variance)
     }
 
-    pub fn fit(&mut self, data: &Matrix, guess: &Matrix, pace: Pace, parts: &Auto) {
+    pub fn fit(&mut self, data: &Matrix, messages: &mut Messages, pace: Pace, parts: &Auto) {
+        let (guess, spare) = (&messages.matrix, &mut messages.spare);
         let mut squares = self.sample.squares(data, guess, &self.spread.map(f64::recip), false);
         self.mixture = Mixture::fit(&mut squares, self.mixture.outlier_share, self.least_variance);
         let outlier = statistics::quantile(&mut squares, 1.0 - self.mixture.outlier_share / 2.0);
@@ -105,11 +110,16 @@ impl Residuals {
 
         // Slack here would feed itself: a line that let an outlier in would widen, and let in more.
         self.slack = 1.0;
-        let settled = if self.ceiling.is_some() { 4.0 } else { 2.0 };
-        for _ in 0..MOST_PASSES {
-            let sums = line_sums(data, guess, &self.precision(), self.mixture.odds);
+        let stored = self.restless.then(|| Squares::new(data, guess, self.precision(), spare));
+        for pass in 0..MOST_PASSES {
+            let (precision, odds) = (self.precision(), self.mixture.odds);
+            let sums = match &stored {
+                Some(squares) => squares.line_sums(&precision, odds),
+                None => line_sums(data, guess, &precision, odds),
+            };
+            self.restless = pass > 0;
             self.set_step(&sums.clean, parts.line_steps);
-            if !parts.line_variances || self.respread(sums) < settled {
+            if !parts.line_variances || self.respread(sums) {
                 break;
             }
         }
@@ -132,53 +142,29 @@ impl Residuals {
         self.step = steps.scaled((rows * cols) as f64 / total);
     }
 
-    /// One step of expectation-maximisation for every line. Returns the largest factor by which a line's
-    /// variance grew, or the common one fell.
-    fn respread(&mut self, LineSums { clean, mut energy }: LineSums) -> f64 {
-        let total = |lines: &Outer| vector::norm_l1(&lines.rows).max(1e-9);
-        let (mean, share) = (total(&energy) / total(&clean), total(&clean) / total(&self.observed));
-        let least_clean = LEAST_CLEAN.min(share / 2.0);
-        let pull = if self.ceiling.is_some() { PULL.0 + PULL.1 * self.mixture.odds } else { FIRST_PULL };
-        let (mut variance, mut most) = (self.mixture.variance * mean, 1.0 / mean);
-        let (ceiling, sides) = (self.ceiling.as_ref(), [&self.usual, &clean, &self.observed]);
-        for (spread, energy, ceiling, [usual, clean, observed]) in [
-            (
-                &mut self.spread.rows,
-                &mut energy.rows,
-                ceiling.map(|lines| &lines.rows),
-                sides.map(|lines| &lines.rows),
-            ),
-            (
-                &mut self.spread.cols,
-                &mut energy.cols,
-                ceiling.map(|lines| &lines.cols),
-                sides.map(|lines| &lines.cols),
-            ),
-        ] {
-            // Each line's energy is replaced by its growth.
-            let lines = energy.iter_mut().zip(&*spread).zip(usual.iter().zip(clean).zip(observed));
-            vectorized(
-                #[inline(always)]
-                move || {
-                    for ((energy, spread), ((usual, clean), observed)) in lines {
-                        let pull = pull.min(*observed).max(1.0);
-                        let growth = (*energy / mean + pull * usual / spread) / (clean + pull);
-                        *energy = if *clean < least_clean * observed { RESCUE } else { growth };
-                    }
-                },
-            );
-            let growth = energy;
-            if let Some(ceiling) = ceiling {
-                for ((growth, spread), ceiling) in growth.iter_mut().zip(&*spread).zip(ceiling) {
+    /// Estimates every line's variance again. Returns whether they have all settled.
+    fn respread(&mut self, sums: LineSums) -> bool {
+        let (pull, settled) = match self.ceiling {
+            None => (FIRST_PULL, SETTLED.0),
+            Some(_) => (PULL.0 + PULL.1 * self.mixture.odds, SETTLED.1),
+        };
+        let Growth { common, mut lines } =
+            Growth::new(sums, [&self.observed, &self.spread, &self.usual], pull);
+        let mut variance = self.mixture.variance * common;
+        let mut all_settled = settled * variance.max(self.least_variance) > self.mixture.variance;
+        for side in Side::BOTH {
+            let (spread, growth) = (&mut self.spread[side], &mut lines[side]);
+            if let Some(ceiling) = &self.ceiling {
+                for ((growth, spread), ceiling) in growth.iter_mut().zip(&*spread).zip(&ceiling[side]) {
                     *growth = growth.min(ceiling / (variance * spread));
                 }
             }
-            most = most.max(vector::max_abs(growth));
+            all_settled &= vector::max_abs(growth) < settled;
             spread.iter_mut().zip(&*growth).for_each(|(spread, growth)| *spread *= growth);
-            variance *= divide_by_median(spread, usual);
+            variance *= divide_by_median(spread, &self.usual[side]);
         }
         self.mixture.variance = variance.max(self.least_variance);
-        most
+        all_settled
     }
 }
 

@@ -58,7 +58,7 @@ impl Decompose for Lrpca {
             [&data],
             [&mut misfit],
             #[inline(always)]
-            |l, [m], [s]| {
+            move |l, [m], [s]| {
                 *s = soft(m - l, last);
                 []
             },
@@ -74,7 +74,7 @@ pub(crate) fn clipped_residual(data: &Matrix, low_rank: &Factors, threshold: f64
         [data],
         [misfit],
         #[inline(always)]
-        |l, [m], [e]| {
+        move |l, [m], [e]| {
             *e = clip(m - l, threshold);
             []
         },

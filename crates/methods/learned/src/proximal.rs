@@ -91,7 +91,7 @@ impl Step {
             [data],
             [sparse, moved],
             #[inline(always)]
-            |l, [m], [s, x]| {
+            move |l, [m], [s, x]| {
                 let (old, push) = (*s, self.size * (l + *s - m));
                 (*s, *x) = (soft(old - push, self.sparse_threshold), l - push);
                 [(*s - old) * (*s - old), *x * *x]

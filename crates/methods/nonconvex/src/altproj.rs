@@ -119,7 +119,7 @@ fn clean(cleaned: &mut Matrix, data: &Matrix, low_rank: &Factors, threshold: f64
         [data],
         [cleaned],
         #[inline(always)]
-        |l, [m], [z]| {
+        move |l, [m], [z]| {
             let is_outlier = ((m - l).abs() > threshold) | (keep_support & (*z != m));
             *z = if is_outlier { l } else { m };
             [(*z - l) * (*z - l)]

@@ -47,7 +47,7 @@ fn mean(problem: &Problem, context: &mut Context) -> Result<f64> {
             [&data],
             [&mut clipped],
             #[inline(always)]
-            |l, [m], [z]| {
+            move |l, [m], [z]| {
                 *z = if m.is_nan() { l } else { l + step * clip(m - l, bound) };
                 []
             },
@@ -60,7 +60,7 @@ fn mean(problem: &Problem, context: &mut Context) -> Result<f64> {
         [&data],
         [],
         #[inline(always)]
-        |l, [m], []| [f64::from((m - l).abs() > OUTLIER_AT * bound)],
+        move |l, [m], []| [f64::from((m - l).abs() > OUTLIER_AT * bound)],
     );
     Ok(outliers / (rows * cols - problem.missing()) as f64)
 }

@@ -100,7 +100,7 @@ impl Decompose for GoDec {
                 [&data],
                 [&mut cleaned],
                 #[inline(always)]
-                |_, [m], [z]| {
+                move |_, [m], [z]| {
                     let misfit = if is_soft { clip(*z, threshold) } else { *z - hard(*z, threshold) };
                     *z = m - (*z - misfit);
                     [misfit * misfit]

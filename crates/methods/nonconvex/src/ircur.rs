@@ -117,7 +117,7 @@ fn clean(block: &mut Matrix, low_rank: &Factors, threshold: f64) -> [f64; 2] {
         [],
         [block],
         #[inline(always)]
-        |l, [], [z]| {
+        move |l, [], [z]| {
             let m = *z;
             *z = if (m - l).abs() > threshold { l } else { m };
             [(*z - l) * (*z - l), m * m]

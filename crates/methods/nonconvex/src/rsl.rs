@@ -86,15 +86,15 @@ impl Decompose for Rsl {
 
         let (mut scale, mut step, mut last_loss) = (FIRST_SCALE, self.step, f64::INFINITY);
         loop {
-            let (mean, directions) = ((Side::Left, rank..rank + 1), 0..rank);
-            let turns = [mean, (Side::Left, directions.clone()), (Side::Right, directions)];
+            let (mean, directions) = ((Side::Rows, rank..rank + 1), 0..rank);
+            let turns = [mean, (Side::Rows, directions.clone()), (Side::Cols, directions)];
             for (turn, (side, cols)) in turns.into_iter().flat_map(|turn| [turn.clone(), turn]).enumerate() {
                 let (direction, loss) = newton_direction(&data, &fit, side, cols.clone(), scale);
                 if turn == 0 {
                     step *= if loss > last_loss { STEP_CUT } else { 1.0 };
                     last_loss = if scale == 1.0 { loss } else { f64::INFINITY };
                 }
-                let factor = if side == Side::Left { &mut fit.left } else { &mut fit.right };
+                let factor = side.factors(&mut fit).0;
                 cols.zip(direction.columns())
                     .for_each(|(k, by)| vector::add_scaled(factor.col_mut(k), step, by));
             }
@@ -166,7 +166,7 @@ fn newton_direction(
     cols: Range<usize>,
     scale: f64,
 ) -> (Matrix, f64) {
-    let (other, variance) = (if side == Side::Left { &fit.right } else { &fit.left }, scale * scale);
+    let (other, variance) = (if side == Side::Rows { &fit.right } else { &fit.left }, scale * scale);
     let (mut direction, loss) = downhill(
         data,
         fit,

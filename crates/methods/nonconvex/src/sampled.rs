@@ -58,7 +58,7 @@ impl<'a> Sampled<'a> {
                     [sample],
                     [moved],
                     #[inline(always)]
-                    |l, [m], [g]| {
+                    move |l, [m], [g]| {
                         let d = if m.is_nan() { 0.0 } else { m - l };
                         let kept = d - hard(d, threshold);
                         *g = l + length * kept;

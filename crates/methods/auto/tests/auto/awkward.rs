@@ -91,10 +91,11 @@ fn a_spectrum_without_end_gets_a_modest_rank() {
 
 #[test]
 fn ratings_are_not_mistaken_for_a_constant() {
-    let truth = changed(&low_rank(3, |_| 0.5), |_, _, l, _| l + 3.0);
+    // Two fifths of the ratings are 3. Near a half, they are taken for the background.
+    let truth = changed(&low_rank(3, |_| 0.7), |_, _, l, _| l + 3.0);
     let rate = |_, _, l: f64, random: &mut Random| if random.chance(0.6) { f64::NAN } else { l.round() };
     let error = error(&solve(&changed(&truth, rate)).0, &truth);
-    assert!(error < 0.08, "error {error}");
+    assert!(error < 0.05, "error {error}");
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! The kernels of `rpca_linalg::robust` against their plain forms.
 
-use rpca_linalg::robust::{Influence, Mixture, Outer, Side, clean_chance, downhill};
+use rpca_linalg::robust::{Influence, Mixture, Outer, Side, Squares, clean_chance, downhill};
 use rpca_linalg::robust::{line_sizes, line_sums, rescale_and_add, step_towards};
 use rpca_linalg::{Factors, Matrix, Random, multiply};
 
 const ODDS: f64 = 0.05;
-/// Rows, columns and rank. The last two have several tiles, and the last several groups in each.
-const SHAPES: [(usize, usize, usize); 6] =
-    [(1, 1, 1), (3, 70, 5), (37, 5, 0), (16, 9, 2), (2100, 70, 3), (41, 14_000, 2)];
+/// Rows, columns and rank. The last three have several tiles, and the last has several groups in each.
+const SHAPES: [(usize, usize, usize); 7] =
+    [(1, 1, 1), (3, 70, 5), (37, 5, 0), (16, 9, 2), (2100, 70, 3), (41, 5000, 2), (2000, 290, 1)];
 
 fn assert_close(got: f64, wanted: f64) {
     assert!((got - wanted).abs() <= 1e-10 * (1.0 + wanted.abs()), "{got} is not {wanted}");
@@ -75,6 +75,23 @@ fn sums_along_lines_match_their_plain_forms() {
 }
 
 #[test]
+fn stored_squares_give_the_same_sums_at_any_scale() {
+    let (random, mut spare) = (&mut Random::new(5), Matrix::default());
+    for ((rows, cols, _), unit) in SHAPES.into_iter().zip([1.0, 1e-50, 1e50].into_iter().cycle()) {
+        let mut matrices = [data(rows, cols, random), random.normal_matrix(rows, cols)];
+        matrices.iter_mut().for_each(|matrix| matrix.scale_cols(|_| unit));
+        let [first, second] = scales(rows, cols, random).map(|lines| lines.scaled(unit.powi(-2)));
+        let [data, guess] = &matrices;
+        let fast = Squares::new(data, guess, first.scaled(1e6), &mut spare).line_sums(&second, ODDS);
+        let plain = line_sums(data, guess, &second, ODDS);
+        for (fast, plain) in [(fast.clean, plain.clean), (fast.energy, plain.energy)] {
+            let mut pairs = Side::BOTH.into_iter().flat_map(|side| fast[side].iter().zip(&plain[side]));
+            assert!(pairs.all(|(fast, plain)| (fast - plain).abs() <= 1e-5 * plain), "{rows} × {cols}");
+        }
+    }
+}
+
+#[test]
 fn the_step_matches_its_plain_form() {
     let (random, sample) = (&mut Random::new(2), squares(0.3, 5.0));
     let influences = [Influence::plain(&sample, ODDS), Influence::learned(&sample, ODDS).unwrap()];
@@ -124,7 +141,7 @@ fn the_gradient_matches_its_plain_form() {
         let dense = fit.to_dense();
         let weights = Matrix::from_fn(rows, cols, |i, j| (data[(i, j)] - dense[(i, j)]).clamp(-1.0, 1.0));
         let loss = rpca_linalg::vector::distance(data.as_slice(), dense.as_slice()).powi(2);
-        for (side, weights) in [(Side::Left, weights.view()), (Side::Right, weights.t())] {
+        for (side, weights) in [(Side::Rows, weights.view()), (Side::Cols, weights.t())] {
             let other = random.normal_matrix(weights.ncols(), 3);
             let (product, total) = downhill(&data, &fit, side, other.view(), |e| [e.clamp(-1.0, 1.0), e * e]);
             assert_all_close(product.as_slice(), multiply(weights, other.view()).as_slice());

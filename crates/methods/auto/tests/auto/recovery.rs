@@ -8,7 +8,7 @@ fn assert_exact(instance: &Instance) {
     let error = error(&answer, &instance.low_rank);
     assert!(error < 1e-6, "error {error:.1e} for {:?}", instance.layout);
     assert_eq!((answer.basis.cols(), answer.ending), (instance.layout.total_rank, Ending::Converged));
-    assert_eq!(context.derived["fit"], "exact");
+    assert_eq!((&context.derived["fit"], &context.derived["unfitted_lines"]), (&json!("exact"), &json!(0)));
 }
 
 /// Rank 10, with outliers of 5 to 10 deviations, and one more setting.
@@ -37,7 +37,7 @@ fn learned_weights_recover_outliers_of_the_size_of_l() {
 
 #[test]
 fn recovers_tall_wide_and_tiny_matrices() {
-    for (rows, cols) in [(3000, 30), (30, 3000), (30, 30)] {
+    for (rows, cols) in [(3000, 30), (30, 3000), (30, 30), (20_000, 40)] {
         assert_exact(&generate(json!({ "rows": rows, "cols": cols, "rank": 2, "outlier_fraction": 0.05 })));
     }
 }

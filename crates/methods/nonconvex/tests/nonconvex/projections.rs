@@ -12,8 +12,17 @@ fn each_recovers_a_static_matrix() {
     assert_solves("ircur", json!({ "tolerance": 1e-5 }), 1e-4, 35);
     assert_solves("ircur", json!({ "tolerance": 1e-5, "resample": false }), 1e-4, 35);
     assert_solves("no-rmc", json!({ "sample_fraction": 0.5, "eta": 0.05, "tolerance": 1e-10 }), 1e-8, 60);
-    assert_solves("no-rmc", json!({ "sample_fraction": 0.29, "tolerance": 1e-10 }), 1e-8, 100);
     assert_solves("rsl", json!({}), 0.02, 100);
+}
+
+#[test]
+fn no_rmc_recovers_from_a_thin_sample_and_from_a_crowded_one() {
+    let settings = json!({ "rows": 600, "rank": 2 });
+    let instance = serde_json::from_value::<LowRankSparse>(settings).unwrap().instance(1).unwrap();
+    for share in [0.2, 0.5, 1.0] {
+        let (error, _) = solve("no-rmc", json!({ "sample_fraction": share, "tolerance": 1e-10 }), &instance);
+        assert!(error < 1e-5, "{error} from a share of {share}");
+    }
 }
 
 #[test]
