@@ -1,13 +1,14 @@
 //! Many small weighted least-squares problems that share one basis.
 
-use crate::{Matrix, View, multiply_into, vectorized};
+use crate::{Matrix, View, multiply_add, vector, vectorized};
 
-/// Buffers for [`Self::solve`].
+/// The problems' normal equations.
 #[derive(Default)]
 pub struct Regressions {
     products: Matrix,
     /// One row a problem: the lower triangle of its normal matrix, row by row.
     normal: Matrix,
+    sides: Matrix,
 }
 
 /// Where entry (a, b ≤ a) of a lower triangle is kept.
@@ -26,18 +27,43 @@ impl Regressions {
         ridge: f64,
         out: &mut Matrix,
     ) {
+        self.start(weights.nrows(), basis.cols());
+        self.add(weights, weighted_data, basis);
+        self.finish(ridge, out);
+    }
+
+    /// Begins `count` problems with no terms.
+    pub(super) fn start(&mut self, count: usize, rank: usize) {
+        for (sums, cols) in [(&mut self.normal, packed(rank, 0)), (&mut self.sides, rank)] {
+            sums.reshape(count, cols);
+            sums.as_mut_slice().fill(0.0);
+        }
+    }
+
+    /// Adds the terms of some rows of the basis.
+    pub(super) fn add(&mut self, weights: View, weighted_data: View, basis: &Matrix) {
         let rank = basis.cols();
         self.products.reshape(basis.rows(), packed(rank, 0));
         let pairs = (0..rank).flat_map(|a| (0..=a).map(move |b| (a, b)));
         for (product, (a, b)) in self.products.columns_mut().zip(pairs) {
             product.iter_mut().zip(basis.col(a)).zip(basis.col(b)).for_each(|((p, a), b)| *p = a * b);
         }
-        multiply_into(&mut self.normal, weights, self.products.view());
-        multiply_into(out, weighted_data, basis.view());
+        multiply_add(self.normal.view_mut(), true, 1.0, weights, self.products.view());
+        multiply_add(self.sides.view_mut(), true, 1.0, weighted_data, basis.view());
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        vector::add_scaled(self.normal.as_mut_slice(), 1.0, other.normal.as_slice());
+        vector::add_scaled(self.sides.as_mut_slice(), 1.0, other.sides.as_slice());
+    }
+
+    /// Solves the equations, which uses them up.
+    pub(super) fn finish(&mut self, ridge: f64, out: &mut Matrix) {
+        std::mem::swap(out, &mut self.sides);
         vectorized(
             #[inline(always)]
             || {
-                factor(&mut self.normal, rank, ridge);
+                factor(&mut self.normal, out.cols(), ridge);
                 substitute(&self.normal, out);
             },
         );

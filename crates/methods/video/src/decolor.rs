@@ -7,11 +7,13 @@
 //! A round completes B by soft-impute, lowering α until the rank exceeds K; lowers β towards 4.5σ², σ
 //! being the deviation of M − B outside Ω; and finds Ω exactly by a minimum cut in each frame.
 
-use crate::foreground::{contrast, keep_contiguous, subtract};
+use crate::foreground::Field;
+use crate::soft_impute::SoftImpute;
+use crate::statistics::contrast;
 use crate::vision::{alignment::steadied, required_shape};
 use rpca_core::{Conformance, Context, Decompose, Decomposition, Ending, Facts, Family, Fidelity};
 use rpca_core::{FrameShape, OwnMask, Problem, Result};
-use rpca_linalg::{Factors, Matrix, PartialSvd, sweep};
+use rpca_linalg::{Factors, Matrix};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +33,6 @@ pub const FACTS: Facts = Facts {
     ..Facts::named("decolor")
 };
 
-const IMPUTATION_STEPS: usize = 20;
 const ALPHA_CUT: f64 = 0.707;
 /// α stays above this share of the largest singular value.
 const SMALLEST_ALPHA: f64 = 1e-5;
@@ -84,89 +85,34 @@ impl Decolor {
         let (entries, deviation) = (frames.as_slice().len() as f64, contrast(frames));
         let least_beta = (self.least_threshold * deviation).powi(2) / 2.0;
         let mut beta = (deviation * deviation / 2.0).max(least_beta);
-        let mut background = Background::new(frames)?;
-        let (mut sparse, mut last_energy) = (Matrix::zeros(frames.rows(), frames.cols()), f64::MAX);
+        let (mut impute, [largest, second]) = SoftImpute::new(frames)?;
+        let smallest_alpha = SMALLEST_ALPHA * largest;
+        let (mut alpha, mut last_energy) = (second.max(smallest_alpha), f64::MAX);
         loop {
-            let mut fit = background.complete(&sparse, self.tolerance)?;
-            while background.factors.width() <= rank && background.alpha > background.smallest_alpha {
-                background.alpha *= ALPHA_CUT;
-                fit = background.complete(&sparse, self.tolerance)?;
+            let mut fit = impute.complete(alpha, self.tolerance)?;
+            while impute.background.width() <= rank && alpha > smallest_alpha {
+                alpha *= ALPHA_CUT;
+                fit = impute.complete(alpha, self.tolerance)?;
             }
             let noise = if fit.masked < EMPTY * entries { 0.0 } else { fit.variance };
             let last_beta = beta;
             beta = beta.min((beta / 2.0).max(4.5 * noise).max(least_beta));
 
-            subtract(frames, &background.factors, &mut sparse);
-            let unmasked = rpca_linalg::vector::norm(sparse.as_slice()).powi(2) / 2.0;
-            let scale = 0.5 / beta;
-            let cut = keep_contiguous(&mut sparse, shape, self.smoothness, |_, r| scale * r * r - 1.0);
-            let energy = fit.penalty + unmasked + beta * shape.channels as f64 * cut;
+            let precisions = vec![0.5 / beta; frames.rows()];
+            let field = Field { shape, precisions, largest_gain: f64::INFINITY, edge_cost: self.smoothness };
+            let cut = field.cut(frames, &impute.background);
+            let energy = fit.penalty + cut.squares / 2.0 + beta * shape.channels as f64 * cut.energy;
             // While the mask is empty the energy does not show that β is still falling.
             let change =
-                if cut == 0.0 && beta < last_beta { 1.0 } else { (energy / last_energy - 1.0).abs() };
+                if cut.energy == 0.0 && beta < last_beta { 1.0 } else { (energy / last_energy - 1.0).abs() };
+            impute.set_mask(cut.mask);
             if let Some(ending) =
-                context.step(&background.factors, change, self.tolerance, self.max_iterations)
+                context.step(&impute.background, change, self.tolerance, self.max_iterations)
             {
-                return Ok((background.factors, sparse, ending));
+                let (background, sparse) = impute.into_parts();
+                return Ok((background, sparse, ending));
             }
             last_energy = energy;
-        }
-    }
-}
-
-struct Background<'a> {
-    frames: &'a Matrix,
-    factors: Factors,
-    alpha: f64,
-    smallest_alpha: f64,
-    /// M outside the mask, and B inside it.
-    filled: Matrix,
-    svd: PartialSvd,
-}
-
-struct Fit {
-    /// α‖B‖_*.
-    penalty: f64,
-    /// Of M − B outside the mask.
-    variance: f64,
-    masked: f64,
-}
-
-impl<'a> Background<'a> {
-    fn new(frames: &'a Matrix) -> Result<Self> {
-        let (mut svd, mut factors) = (PartialSvd::default(), Factors::default());
-        svd.truncate(&frames.view(), 2, &mut factors)?;
-        let smallest_alpha = SMALLEST_ALPHA * svd.value(0);
-        let alpha = svd.value(1).max(smallest_alpha);
-        Ok(Self { frames, factors, alpha, smallest_alpha, filled: frames.clone(), svd })
-    }
-
-    /// Soft-impute, B ← SVT(M outside the mask and B inside it, α). The mask is the support of `sparse`.
-    fn complete(&mut self, sparse: &Matrix, tolerance: f64) -> Result<Fit> {
-        let entries = sparse.as_slice().len() as f64;
-        let (mut penalty, mut last_energy, mut step) = (f64::MAX, f64::MAX, 0);
-        loop {
-            let [squares, sum, masked] = sweep(
-                &self.factors,
-                [self.frames, sparse],
-                [&mut self.filled],
-                #[inline(always)]
-                |b, [m, s], [filled]| {
-                    *filled = if s == 0.0 { m } else { b };
-                    [(*filled - b) * (*filled - b), *filled - b, if s == 0.0 { 0.0 } else { 1.0 }]
-                },
-            );
-            let energy = squares / 2.0 + penalty;
-            // With nothing to fill in, one step is exact.
-            let settled = masked == 0.0 || (energy / last_energy - 1.0).abs() <= tolerance;
-            if step == IMPUTATION_STEPS || (step > 0 && settled) {
-                let count = (entries - masked).max(1.0);
-                return Ok(Fit { penalty, variance: squares / count - (sum / count).powi(2), masked });
-            }
-            self.svd.threshold(&self.filled.view(), self.alpha, &mut self.factors)?;
-            let kept = &self.svd.values()[..self.factors.width()];
-            penalty = self.alpha * kept.iter().map(|value| value - self.alpha).sum::<f64>();
-            (last_energy, step) = (energy, step + 1);
         }
     }
 }

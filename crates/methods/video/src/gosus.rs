@@ -8,15 +8,15 @@
 //!
 //! where p and q are the unit vectors along Uw + x − v and w.
 
-use crate::foreground::{by_row, contrast, subtract};
 use crate::group_lasso::{GroupLasso, Layer};
+use crate::statistics::{by_row, contrast};
 use crate::vision::{plane::Plane, required_shape, superpixels::superpixels};
 use rayon::prelude::*;
 use rpca_convex::pcp::Pcp;
 use rpca_core::{Conformance, Context, Estimate, Facts, Family, Fidelity, FrameShape, Hint, OwnMask};
 use rpca_core::{Decompose, Hints, Problem, Result, Sink, Stream, Track, Tracker, decline};
 use rpca_linalg::statistics::robust_deviation;
-use rpca_linalg::{Factors, Matrix, hard, leading_svd, multiply, orthonormalize, vector};
+use rpca_linalg::{Matrix, hard, leading_svd, multiply, multiply_add, orthonormalize, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -121,12 +121,12 @@ fn train(frames: &Matrix, rank: usize, context: &mut Context) -> Result<(Matrix,
         return decline(format!("the first {} frames are black: lengthen the training", frames.cols()));
     }
     let pcp = Pcp { tolerance: TRAINING_TOLERANCE, ..Pcp::default() };
-    let (background, _) = pcp.decompose(&problem, &mut context.inner())?.into_parts(&problem)?;
+    let (background, mut residual) = pcp.decompose(&problem, &mut context.inner())?.into_parts(&problem)?;
     let mut basis = leading_svd(background.view(), rank)?.u;
     orthonormalize(&mut basis)?;
-    let mut residual = Matrix::default();
-    let right = multiply(background.t(), basis.view());
-    subtract(frames, &Factors { left: basis.clone(), right }, &mut residual);
+    let weights = multiply(background.t(), basis.view());
+    residual.assign(frames.view());
+    multiply_add(residual.view_mut(), true, -1.0, basis.view(), weights.t());
     let deviations = by_row(&residual, robust_deviation);
     Ok((basis, vector::norm(&deviations) / (deviations.len() as f64).sqrt()))
 }

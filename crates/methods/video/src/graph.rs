@@ -7,6 +7,8 @@ use rpca_linalg::{Matrix, gram, vectorized};
 /// A pixel's neighbours are sought this far in each direction, which keeps the cost linear.
 const RADIUS: usize = 1;
 const CODING_SWEEPS: usize = 10;
+/// So many rows take their products at every lag together, while they are in the cache.
+const BAND: usize = 2048;
 
 /// Points known by their inner products.
 pub trait Points: Sync {
@@ -58,8 +60,8 @@ pub struct Pixels {
     shape: FrameShape,
     /// The distances, in rows of the clip and in order, at which products are kept.
     lags: Vec<usize>,
-    /// A column for each lag.
-    products: Matrix,
+    /// For each band of rows, and each lag in turn, the band's products.
+    products: Vec<f64>,
 }
 
 impl Pixels {
@@ -72,14 +74,19 @@ impl Pixels {
         lags.retain(|&lag| lag < clip.rows());
         lags.sort_unstable();
         lags.dedup();
-        let mut products = Matrix::zeros(clip.rows(), lags.len());
-        products.as_mut_slice().par_chunks_mut(clip.rows()).zip(&lags).for_each(|(sums, &lag)| {
-            for frame in clip.columns() {
-                vectorized(
-                    #[inline(always)]
-                    || sums.iter_mut().zip(frame).zip(&frame[lag..]).for_each(|((sum, a), b)| *sum += a * b),
-                );
-            }
+        let mut products = vec![0.0; clip.rows().next_multiple_of(BAND) * lags.len()];
+        products.par_chunks_mut(BAND * lags.len()).enumerate().for_each(|(band, sums)| {
+            vectorized(
+                #[inline(always)]
+                || {
+                    for frame in clip.columns().map(|frame| &frame[band * BAND..]) {
+                        for (sums, &lag) in sums.chunks_exact_mut(BAND).zip(&lags) {
+                            let pairs = frame.iter().zip(frame.get(lag..).unwrap_or_default());
+                            sums.iter_mut().zip(pairs).for_each(|(sum, (a, b))| *sum += a * b);
+                        }
+                    }
+                },
+            );
         });
         Self { shape, lags, products }
     }
@@ -99,7 +106,8 @@ impl Points for Pixels {
     }
 
     fn product(&self, a: usize, b: usize) -> f64 {
-        self.products[(a.min(b), self.lags.binary_search(&a.abs_diff(b)).expect("the points are near"))]
+        let (row, lag) = (a.min(b), self.lags.binary_search(&a.abs_diff(b)).expect("the points are near"));
+        self.products[(row / BAND * self.lags.len() + lag) * BAND + row % BAND]
     }
 }
 

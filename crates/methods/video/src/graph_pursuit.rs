@@ -1,11 +1,11 @@
 //! What SRPCA and MSCL share: robust PCA on the pixels that stand still, smooth on two graphs.
 
 use crate::graph::{Frames, Laplacian, Pixels};
-use crate::laplace::LaplaceFit;
 use crate::motion::Motion;
 use rpca_convex::pcp::Pcp;
 use rpca_core::{Context, Ending, FrameShape, Hints, Problem, Result, decline};
 use rpca_linalg::{Factors, Matrix, PartialSvd, Swept, multiply, sweep, vector};
+use rpca_linalg::weighted::{LaplaceFit, Scaled};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -121,7 +121,7 @@ impl GraphPursuit {
 /// freedom would let the background take in the objects that stopped.
 fn extend(kept: Factors, frames: &Matrix, motion: &Motion) -> Factors {
     const STEPS: usize = 8;
-    let ((rows, cols), count) = (frames.shape(), motion.kept.len());
+    let (cols, count) = (frames.cols(), motion.kept.len());
     let dropped: Vec<_> = (0..cols).filter(|j| motion.kept.binary_search(j).is_err()).collect();
     if dropped.is_empty() {
         return kept;
@@ -129,15 +129,15 @@ fn extend(kept: Factors, frames: &Matrix, motion: &Motion) -> Factors {
     let average = multiply(kept.right.t(), Matrix::from_fn(count, 1, |_, _| 1.0 / count as f64).view());
     let left = multiply(kept.left.view(), average.view());
     let floor = 1e-3 * vector::max_abs(frames.as_slice());
-    let data =
-        Matrix::from_vec(rows, dropped.len(), dropped.iter().flat_map(|&j| frames.col(j)).copied().collect());
+    let data: Vec<_> =
+        dropped.iter().map(|&j| Scaled { values: frames.col(j), offset: 0.0, gain: 1.0 }).collect();
     let start = Factors { left, right: Matrix::from_fn(dropped.len(), 1, |_, _| 1.0) };
     let mut fit = LaplaceFit::new(&data, start, floor, 1e-9 * floor);
-    (0..STEPS).for_each(|_| _ = fit.update_right());
+    (0..STEPS).for_each(|_| fit.update_right());
 
     let right = Matrix::from_fn(cols, kept.width(), |j, k| match motion.kept.binary_search(&j) {
         Ok(place) => kept.right[(place, k)],
-        Err(kept_before) => fit.factors.right[(j - kept_before, 0)] * average[(k, 0)],
+        Err(kept_before) => fit.factors().right[(j - kept_before, 0)] * average[(k, 0)],
     });
     Factors { left: kept.left, right }
 }

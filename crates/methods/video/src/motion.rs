@@ -1,6 +1,6 @@
 //! The first step of SRPCA and MSCL: hide the pixels that move, and drop the frames in which none does.
 
-use crate::foreground::by_row;
+use crate::statistics::by_row;
 use crate::vision::plane::{Plane, quantile};
 use crate::vision::{flow::Flow, reduction};
 use rayon::prelude::*;
@@ -34,13 +34,13 @@ impl Motion {
 
     /// The kept frames with their usual values where they move, so that objects do not shape the graphs.
     pub fn filled(&self) -> Matrix {
-        let mut filled = self.still.clone();
-        for frame in filled.columns_mut() {
-            frame
-                .iter_mut()
-                .zip(&self.usual)
-                .for_each(|(x, usual)| *x = if x.is_nan() { *usual } else { *x });
-        }
+        let mut filled = Matrix::zeros(self.still.rows(), self.still.cols());
+        let frames = filled.as_mut_slice().par_chunks_mut(self.usual.len());
+        frames.enumerate().for_each(|(j, out)| {
+            for ((out, &x), &usual) in out.iter_mut().zip(self.still.col(j)).zip(&self.usual) {
+                *out = if x.is_nan() { usual } else { x };
+            }
+        });
         filled
     }
 }

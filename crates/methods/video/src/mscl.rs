@@ -4,13 +4,13 @@
 //! A Markov random field then makes the mask. With r = M − L, and θ a threshold that follows each
 //! pixel's noise, the mask maximises Σ (r²/θ² − 1) less `smoothness` times the length of its boundary.
 
-use crate::foreground::{by_row, contrast, keep_contiguous, subtract};
+use crate::foreground::{Field, masked_residual};
 use crate::graph::{Frames, Laplacian, Pixels};
 use crate::graph_pursuit::GraphPursuit;
+use crate::statistics::{by_row, contrast};
 use crate::vision::required_shape;
 use rpca_core::{Conformance, Context, Decompose, Decomposition, Facts, Family, Fidelity, OwnMask};
 use rpca_core::{Problem, Result};
-use rpca_linalg::Matrix;
 use rpca_linalg::statistics::{median, robust_deviation};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -78,10 +78,9 @@ impl Decompose for Mscl {
             history.iter_mut().for_each(|x| *x -= usual);
             (self.threshold * robust_deviation(history)).max(least).powi(-2)
         });
-        let mut sparse: Matrix = still;
-        subtract(&frames, &background, &mut sparse);
-        let gain = |row: usize, r: f64| (r * r * precisions[row] - 1.0).min(LARGEST_GAIN);
-        keep_contiguous(&mut sparse, shape, self.smoothness, gain);
+        let field = Field { shape, precisions, largest_gain: LARGEST_GAIN, edge_cost: self.smoothness };
+        let mut sparse = still;
+        masked_residual(&frames, &background, &field.cut(&frames, &background).mask, &mut sparse);
         Ok(Decomposition::new(background, sparse, ending))
     }
 }

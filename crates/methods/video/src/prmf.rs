@@ -8,10 +8,10 @@
 //!
 //! with wᵢⱼ = 1/max(|xᵢⱼ − uᵢᵀvⱼ|, floor) refreshed before each half.
 
-use crate::laplace::LaplaceFit;
 use rpca_core::{
     Conformance, Context, Decompose, Decomposition, Facts, Family, Problem, Result, Sparse, decline,
 };
+use rpca_linalg::weighted::{LaplaceFit, Scaled};
 use rpca_linalg::{Factors, Matrix, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -67,9 +67,10 @@ impl Decompose for Prmf {
         let floor = context.or_derive("floor", self.floor, || floor_share / (rows as f64).sqrt());
         let centre = context.or_derive("centre", self.centre, || is_video);
 
-        let mut standard = problem.matrix().into_owned();
-        let (means, lengths): (Vec<_>, Vec<_>) =
-            standard.columns_mut().map(|column| standardise(column, centre)).unzip();
+        let data = problem.matrix();
+        let (standard, lengths): (Vec<_>, Vec<_>) =
+            data.columns().map(|column| standardise(column, centre)).unzip();
+        let means: Vec<_> = standard.iter().map(|column| column.offset).collect();
         let in_data_units = |mut factors: Factors| {
             for column in factors.right.columns_mut() {
                 column.iter_mut().zip(&lengths).for_each(|(v, length)| *v *= length);
@@ -84,11 +85,10 @@ impl Decompose for Prmf {
         let [left, right]: [Matrix; 2] = [rows, cols].map(|count| context.random.normal_matrix(count, rank));
         let mut fit = LaplaceFit::new(&standard, Factors { left, right }, floor, self.lambda);
         loop {
-            fit.update_right();
-            let change = fit.update_left();
+            let change = fit.update_both();
             // The first sweep starts from noise, so its change says nothing.
             let change = if context.iterations == 0 { change.max(1.0) } else { change };
-            let low_rank = in_data_units(fit.factors.clone());
+            let low_rank = in_data_units(fit.factors().clone());
             if let Some(ending) = context.step(&low_rank, change, self.tolerance, self.max_iterations) {
                 return Ok(Decomposition::new(low_rank, Sparse::Beyond(0.0), ending));
             }
@@ -96,14 +96,13 @@ impl Decompose for Prmf {
     }
 }
 
-/// Gives the observed entries unit length, and a mean of zero if `centre`. Returns what both were.
-fn standardise(column: &mut [f64], centre: bool) -> (f64, f64) {
+/// Gives the observed entries unit length, and a mean of zero if `centre`. Also returns the length that they had.
+fn standardise(column: &[f64], centre: bool) -> (Scaled<'_>, f64) {
     fn sum(column: &[f64], term: impl Fn(f64) -> f64) -> f64 {
         vector::sum_pairs(column, column, |x, _| if x.is_nan() { 0.0 } else { term(x) })
     }
     let mean = if centre { sum(column, |x| x) / sum(column, |_| 1.0).max(1.0) } else { 0.0 };
     let length = sum(column, |x| (x - mean) * (x - mean)).sqrt();
     let gain = if length > 0.0 { 1.0 / length } else { 0.0 };
-    column.iter_mut().for_each(|x| *x = (*x - mean) * gain);
-    (mean, length)
+    (Scaled { values: column, offset: mean, gain }, length)
 }

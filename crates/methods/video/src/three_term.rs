@@ -6,8 +6,10 @@
 //! A ← SVT(D − O − E + Y/μ, 1/μ)              O ← soft(D − A − E + Y/μ, τ(1 − Π)/μ)
 //! E ← (D − A − O + Y/μ)/(1 + 2λ/μ)           Y ← Y + μ(D − A − O − E)        μ ← 1.25μ
 //! ```
+//!
+//! Only E and Z = D − O − E + Y/μ are stored: the new Y is 2λE, and O is what Z lacks.
 
-use crate::foreground::contrast;
+use crate::statistics::contrast;
 use crate::vision::{flow::Flow, plane::Plane, reduction, required_shape, trajectories::saliency};
 use rayon::prelude::*;
 use rpca_core::{Conformance, Context, Decompose, Decomposition, Facts, Family, Fidelity, FrameShape};
@@ -87,41 +89,51 @@ impl ThreeTerm {
         let (size, mut penalty) = (vector::norm(data.as_slice()), GROWTH / spectral_norm(data.view())?);
         let largest_penalty = PENALTY_RANGE * penalty;
 
-        // Z = D − O − E + Y/μ stands in for Y, which starts as D/‖D‖₂.
-        let mut z = data.clone();
-        z.scale_cols(|_| 1.0 + 1.0 / GROWTH);
-        let (mut objects, mut turbulence) = (Matrix::zeros(rows, cols), Matrix::zeros(rows, cols));
+        // Y/μ is `head_start`·D + `dual`·E. Y starts as D/‖D‖₂.
+        let (mut head_start, mut dual) = (1.0 / GROWTH, 0.0);
+        let (mut z, mut turbulence) = (data.clone(), Matrix::zeros(rows, cols));
+        z.scale_cols(|_| 1.0 + head_start);
         let (mut svd, mut background) = (PartialSvd::default(), Factors::default());
         loop {
             svd.threshold(&z.view(), 1.0 / penalty, &mut background)?;
             let next_penalty = (GROWTH * penalty).min(largest_penalty);
-            let (carry, threshold) = (penalty / next_penalty, tau / penalty);
+            let (next_dual, threshold) = (2.0 * self.lambda / next_penalty, tau / penalty);
             let share = 1.0 / (1.0 + 2.0 * self.lambda / penalty);
             let [misfit] = sweep(
                 &background,
                 [&data, confidence],
-                [&mut z, &mut objects, &mut turbulence],
+                [&mut z, &mut turbulence],
                 #[inline(always)]
-                |a, [d, confidence], [z, o, e]| {
-                    let rest = *z + *o + *e - a;
-                    *o = soft(rest - *e, threshold * (1.0 - confidence));
-                    *e = share * (rest - *o);
-                    *z = d - *o - *e + carry * (rest - *o - *e);
-                    [(d - a - *o - *e) * (d - a - *o - *e)]
+                |a, [d, confidence], [z, e]| {
+                    let rest = d - a + head_start * d + dual * *e;
+                    let o = soft(rest - *e, threshold * (1.0 - confidence));
+                    *e = share * (rest - o);
+                    *z = without_objects(d, *e, next_dual) - o;
+                    [(d - a - o - *e) * (d - a - o - *e)]
                 },
             );
-            penalty = next_penalty;
+            (penalty, head_start, dual) = (next_penalty, 0.0, next_dual);
             for column in background.right.columns_mut() {
                 column.iter_mut().zip(&lengths).for_each(|(v, length)| *v *= length);
             }
             if let Some(ending) =
                 context.step(&background, misfit.sqrt() / size, self.tolerance, self.max_iterations)
             {
-                objects.scale_cols(|j| lengths[j]);
-                return Ok(Decomposition::new(background, objects, ending));
+                for (j, column) in z.columns_mut().enumerate() {
+                    for ((z, &d), &e) in column.iter_mut().zip(data.col(j)).zip(turbulence.col(j)) {
+                        *z = lengths[j] * (without_objects(d, e, dual) - *z);
+                    }
+                }
+                return Ok(Decomposition::new(background, z, ending));
             }
         }
     }
+}
+
+/// Z + O. Where O is zero, Z is this to the last bit.
+#[inline(always)]
+fn without_objects(data: f64, turbulence: f64, dual: f64) -> f64 {
+    data + (dual - 1.0) * turbulence
 }
 
 /// Π, from the frames alone: how far a neighbourhood is from its usual brightness, given that something

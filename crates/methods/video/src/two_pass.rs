@@ -5,8 +5,9 @@
 //! 3. At full size, minimise ‖L‖_* + Σ λᵢ‖S_{Bᵢ}‖_F subject to L + S = M, with S zero outside the
 //!    blocks and λᵢ = λ·s_min/sᵢ.
 
-use crate::block_pursuit::Blocks;
-use crate::foreground::contrast;
+use crate::block_pursuit::{Block, pursue};
+use crate::foreground::{Runs, runs_of};
+use crate::statistics::contrast;
 use crate::vision::{alignment::steadied, flow::Flow, plane::Plane, required_shape, trajectories::saliency};
 use rayon::prelude::*;
 use rpca_convex::pcp::Pcp;
@@ -83,7 +84,7 @@ impl Decompose for TwoPass {
             let small = Plane::of_frames(frames, shape, reduction);
             let candidates = self.candidates(&small, &mut context.inner())?;
             let blocks = self.salient(&candidates, shape, reduction, lambda);
-            blocks.pursue(frames, self.tolerance, self.max_iterations, context)
+            pursue(frames, blocks, self.tolerance, self.max_iterations, context)
         })
     }
 }
@@ -128,30 +129,32 @@ impl TwoPass {
         Ok((0..frames.len()).into_par_iter().map(of_frame).collect())
     }
 
-    fn salient(&self, candidates: &[Candidates], shape: FrameShape, reduction: usize, lambda: f64) -> Blocks {
+    fn salient(
+        &self,
+        candidates: &[Candidates],
+        shape: FrameShape,
+        reduction: usize,
+        lambda: f64,
+    ) -> Vec<Vec<Block>> {
         let all = || candidates.iter().flat_map(|frame| &frame.totals);
         let mean = all().map(|(_, sum)| sum).sum::<f64>() / all().map(|(size, _)| size).sum::<f64>();
         let is_salient = |saliency: &f64| *saliency > self.least_saliency * mean;
         let least = all().map(|(size, sum)| sum / size).filter(is_salient).fold(f64::MAX, f64::min);
-        let mut blocks = Blocks::default();
-        for (j, frame) in candidates.iter().enumerate() {
-            let mut members = vec![Vec::new(); frame.totals.len()];
-            for y in 0..shape.height {
-                for x in 0..shape.width {
-                    if let Some(block) =
-                        (frame.labels[(y / reduction, x / reduction)] as usize).checked_sub(1)
-                    {
-                        let first = j * shape.entries() + (y * shape.width + x) * shape.channels;
-                        members[block].extend(first..first + shape.channels);
-                    }
+        let blocks = |frame: &Candidates| {
+            let mut members = vec![Runs::new(); frame.totals.len()];
+            for (band, labels) in frame.labels.rows().into_iter().enumerate() {
+                let labels = labels.to_slice().expect("labels are in standard layout");
+                for (label, run) in runs_of(labels).filter(|(label, _)| *label > 0) {
+                    let entry =
+                        |y, x: usize| (y * shape.width + shape.width.min(x * reduction)) * shape.channels;
+                    let rows = (band * reduction..shape.height).take(reduction);
+                    members[label as usize - 1].extend(rows.map(|y| entry(y, run.start)..entry(y, run.end)));
                 }
             }
-            for (entries, (size, sum)) in members.into_iter().zip(&frame.totals) {
-                if is_salient(&(sum / size)) {
-                    blocks.push(entries, lambda * least * size / sum);
-                }
-            }
-        }
-        blocks
+            let kept =
+                members.into_iter().zip(&frame.totals).filter(|(_, (size, sum))| is_salient(&(sum / size)));
+            kept.map(|(runs, (size, sum))| Block::new(runs, lambda * least * size / sum)).collect()
+        };
+        candidates.iter().map(blocks).collect()
     }
 }

@@ -7,6 +7,8 @@
 /// Distances that no search sets.
 const UNREACHED: u32 = u32::MAX;
 const CUT_OFF: u32 = u32::MAX - 1;
+/// Most pixels gain nothing, and are passed over so many at a time.
+const BLOCK: usize = 32;
 
 /// Buffers for frames of one size, with a border of one pixel that no flow enters.
 pub struct GridCut {
@@ -44,7 +46,12 @@ impl GridCut {
             self.excess[start..][..width].copy_from_slice(row);
             self.capacity[start..][..width].fill([edge_cost; 4]);
             self.distance[start..][..width].fill(0);
-            self.open.extend((start..).zip(row).filter(|(_, gain)| **gain >= 0.0).map(|(node, _)| node));
+            for (start, gains) in (start..).step_by(BLOCK).zip(row.chunks(BLOCK)) {
+                if gains.iter().fold(false, |any, &gain| any | (gain >= 0.0)) {
+                    self.open
+                        .extend((start..).zip(gains).filter(|(_, gain)| **gain >= 0.0).map(|(node, _)| node));
+                }
+            }
         }
         while self.search() {
             self.push();

@@ -11,7 +11,10 @@ fn clip() -> Matrix {
 
 #[test]
 fn pixels_know_the_products_of_their_neighbours() {
-    let (pixels, rows) = (Pixels::new(&clip(), SHAPE), Matrix::from_view(clip().t()));
+    // Large enough for products to cross from one band of rows into the next.
+    let shape = FrameShape { height: 37, width: 31, channels: 2 };
+    let clip = Random::new(1).normal_matrix(shape.entries(), 5);
+    let (pixels, rows) = (Pixels::new(&clip, shape), Matrix::from_view(clip.t()));
     for near in (0..pixels.count()).map(|point| pixels.candidates(point)) {
         for (&a, &b) in near.iter().flat_map(|a| near.iter().map(move |b| (a, b))) {
             assert!((pixels.product(a, b) - vector::dot(rows.col(a), rows.col(b))).abs() < 1e-12);

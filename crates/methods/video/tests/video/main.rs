@@ -1,3 +1,4 @@
+mod fits;
 mod graphs;
 mod methods;
 mod solvers;

@@ -6,7 +6,7 @@ use rpca_data::Generator;
 use rpca_linalg::weighted::Regressions;
 use rpca_linalg::{Matrix, Random, vector};
 use rpca_measures::relative_error;
-use rpca_video::block_pursuit::Blocks;
+use rpca_video::block_pursuit::{Block, pursue};
 use rpca_video::group_lasso::{GroupLasso, Layer};
 use rpca_video::vision::graph_cut::GridCut;
 use rpca_video::vision::superpixels::Superpixels;
@@ -59,9 +59,9 @@ proptest! {
 #[test]
 fn blocks_of_one_entry_recover_what_pcp_does() {
     let instance = static_matrix().instance(1).unwrap();
-    let mut blocks = Blocks::default();
-    (0..200 * 200).for_each(|entry| blocks.push(vec![entry], 1.0 / 200_f64.sqrt()));
-    let (low_rank, ..) = blocks.pursue(&instance.data, 1e-7, 100, &mut Context::new(1)).unwrap();
+    let column = |_| (0..200).map(|row| Block::new(vec![row..row + 1; 1], 1.0 / 200_f64.sqrt())).collect();
+    let (low_rank, ..) =
+        pursue(&instance.data, (0..200).map(column).collect(), 1e-7, 100, &mut Context::new(1)).unwrap();
     let error = relative_error(&low_rank.to_dense(), &instance.low_rank).unwrap();
     assert!(error < 1e-5, "{error}");
 }
