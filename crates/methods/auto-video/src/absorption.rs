@@ -1,6 +1,7 @@
 //! Decides when a pixel that stays foreground becomes background.
 
-use crate::plane::{Grid, Plane};
+use crate::grid::Grid;
+use crate::plane::Plane;
 use crate::regions::{Outline, Region};
 
 /// The frames for which a ghost, and a region with a vague outline, stay foreground.
@@ -16,8 +17,8 @@ pub struct Absorption {
 
 impl Absorption {
     pub fn new(grid: Grid) -> Self {
-        let doubt = grid.plane();
-        Self { stays: vec![(0, 0); doubt.values.len()], doubt }
+        let doubt = Plane::new(grid);
+        Self { stays: vec![(0, 0); doubt.len()], doubt }
     }
 
     /// Counts frame `time` against the region, and calls `absorb` with the places whose time is up.
@@ -35,7 +36,7 @@ impl Absorption {
             Outline::Ghost => GHOST_FRAMES.recip(),
         };
         region.places(self.doubt.grid).for_each(|at| {
-            let ((age, last), doubt) = (&mut self.stays[at], &mut self.doubt.values[at]);
+            let ((age, last), doubt) = (&mut self.stays[at], &mut self.doubt[at]);
             if time.wrapping_sub(*last) > 1 {
                 (*age, *doubt) = (0, 0.0);
             }

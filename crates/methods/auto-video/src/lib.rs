@@ -3,6 +3,7 @@
 mod absorption;
 mod alignment;
 mod evidence;
+mod grid;
 mod lanes;
 mod method;
 mod model;
@@ -13,6 +14,7 @@ mod regression;
 mod shadows;
 mod smoothing;
 mod subspace;
+mod sweep;
 mod threshold;
 
 pub use method::{AutoVideo, FACTS};

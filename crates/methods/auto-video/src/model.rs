@@ -4,13 +4,15 @@ use crate::AutoVideo;
 use crate::absorption::Absorption;
 use crate::alignment::find_shift;
 use crate::evidence::Cues;
+use crate::grid::Grid;
 use crate::picture::{Picture, Shift, in_frame};
-use crate::plane::{Grid, Plane, median};
+use crate::plane::{Plane, median};
 use crate::regions::{Outline, regions};
 use crate::shadows::Shadows;
 use crate::smoothing::smooth;
 use crate::subspace::Subspace;
 use crate::threshold::Threshold;
+use rayon::prelude::*;
 use rpca_core::{Frame, Mask};
 use rpca_masks::shape;
 
@@ -54,11 +56,11 @@ impl Model {
             absorption: Absorption::new(grid),
             frame: Picture::new(grid, channels),
             background,
-            evidence: grid.plane(),
-            spare: grid.plane(),
-            clear: grid.plane(),
+            evidence: Plane::new(grid),
+            spare: Plane::new(grid),
+            clear: Plane::new(grid),
         };
-        model.clear.values.fill(1.0);
+        model.clear.fill(1.0);
         let mut squares = Vec::new();
         for frame in samples {
             model.compare(frame);
@@ -67,7 +69,7 @@ impl Model {
         for (cue, noise) in model.cues.noise.iter_mut().enumerate() {
             *noise = median(squares.iter().map(|planes| &planes[cue]));
             // A Gaussian's mean square is about twice its median square.
-            noise.values.iter_mut().for_each(|square| *square *= 2.0);
+            noise.iter_mut().for_each(|square| *square *= 2.0);
         }
         model
     }
@@ -89,12 +91,12 @@ impl Model {
             shift = find_shift(self.frame.green(), &green.scene, green.lighting());
             self.frame.steady(shift, &self.background);
         }
-        for ((subspace, seen), known) in
-            self.subspaces.iter_mut().zip(&self.frame.0).zip(&mut self.background.0)
-        {
-            subspace.fit(seen, &self.clear, self.time);
-            subspace.predict(known);
-        }
+        let channels = self.subspaces.par_iter_mut().zip(&self.frame.0);
+        channels.for_each(|(subspace, seen)| subspace.fit(seen, &self.clear, self.time));
+        self.subspaces
+            .iter()
+            .zip(&mut self.background.0)
+            .for_each(|(subspace, known)| subspace.predict(known));
         self.cues.measure(&self.frame, &self.background, &self.method);
         shift
     }

@@ -1,6 +1,7 @@
 //! A frame as planes, in the background's coordinates.
 
-use crate::plane::{Grid, Plane, median};
+use crate::grid::Grid;
+use crate::plane::{Plane, median};
 use rpca_core::{Frame, Mask};
 use rpca_linalg::vectorized;
 
@@ -13,7 +14,7 @@ pub struct Picture(pub Vec<Plane>);
 
 impl Picture {
     pub fn new(grid: Grid, channels: usize) -> Self {
-        Self(vec![grid.plane(); channels])
+        Self(vec![Plane::new(grid); channels])
     }
 
     pub fn median(pictures: &[Self]) -> Self {
@@ -67,7 +68,7 @@ impl Picture {
                 let mut seen = 0..0;
                 if let Some(source) = y.checked_add_signed(down).filter(|&source| source < grid.height) {
                     let start = grid.index(source, across.max(0) as usize);
-                    plane.values.copy_within(start..start + length, grid.index(y, first));
+                    plane.copy_within(start..start + length, grid.index(y, first));
                     seen = first..first + length;
                 }
                 for gap in [0..seen.start, seen.end..grid.width] {

@@ -1,7 +1,8 @@
 //! The connected regions of a mask, and the tests that say what each one is.
 
+use crate::grid::Grid;
 use crate::picture::Picture;
-use crate::plane::{Grid, Plane};
+use crate::plane::Plane;
 use rpca_core::Mask;
 use rpca_masks::shape::components;
 use std::ops::Range;
@@ -69,8 +70,8 @@ impl Region {
     /// Whether it has too little strong evidence, for a place as restless as its own.
     pub fn is_noise(&self, evidence: &Plane, unrest: &Plane) -> bool {
         let grid = evidence.grid;
-        let strong = self.places(grid).filter(|&at| evidence.values[at] > STRONG).count();
-        let unrest = self.places(grid).map(|at| unrest.values[at]).sum::<f32>() / self.area() as f32;
+        let strong = self.places(grid).filter(|&at| evidence[at] > STRONG).count();
+        let unrest = self.places(grid).map(|at| unrest[at]).sum::<f32>() / self.area() as f32;
         (strong as f32) < grid.length(SEED).pow(2) as f32 * (1.0 + SEED_GROWTH * unrest * unrest)
     }
 
@@ -80,7 +81,7 @@ impl Region {
         let (reach, pictures) = (grid.length(3.0), [frame.rgb(), background.rgb()]);
         let (mut points, mut in_frame, mut in_background) = (0, 0, 0);
         let mut vote = |at: usize, step: usize| {
-            let edge = |plane: &Plane| (plane.values[at - step] - plane.values[at + step]).abs();
+            let edge = |plane: &Plane| (plane[at - step] - plane[at + step]).abs();
             let [seen, known] = pictures.map(|planes| planes.into_iter().map(edge).sum::<f32>());
             points += 1;
             in_frame += usize::from(seen > EDGE_RATIO * known + LEAST_EDGE);

@@ -49,14 +49,13 @@ impl Shadows {
                 cues.darkening.row(y).iter().enumerate().filter(|(_, d)| **d > LEAST_DARKENING)
             {
                 let at = grid.index(y, x);
-                let Some((index, ratio)) = tint_of(seen.map(|p| p.values[at]), known.map(|p| p.values[at]))
-                else {
+                let Some((index, ratio)) = tint_of(seen.map(|p| p[at]), known.map(|p| p[at])) else {
                     continue;
                 };
-                let (tint, distance) = (&mut self.0[index], &mut cues.distance.values[at]);
+                let (tint, distance) = (&mut self.0[index], &mut cues.distance[at]);
                 *distance = darkening * tint.kept + (*distance - darkening) * tint.kept.max(LEAST_KEPT);
                 let slopes = |p: &[f32]| [p[at + 1] - p[at - 1], p[at + grid.stride] - p[at - grid.stride]];
-                let (now, usual) = (slopes(&seen[1].values), slopes(&known[1].values));
+                let (now, usual) = (slopes(seen[1]), slopes(known[1]));
                 let shared = now[0] * usual[0] + now[1] * usual[1];
                 let texture = usual[0] * usual[0] + usual[1] * usual[1];
                 if texture > LEAST_SLOPE * LEAST_SLOPE {

@@ -3,6 +3,7 @@
 use crate::lanes::Lanes;
 use crate::picture::Picture;
 use crate::plane::Plane;
+use crate::sweep::sweep;
 
 /// How far each pass reaches, in a frame of 320 × 240.
 const STEPS: [f32; 4] = [8.0, 4.0, 2.0, 1.0];
@@ -14,19 +15,28 @@ pub fn smooth(evidence: &mut Plane, frame: &Picture, spare: &mut Plane) {
     let (grid, [red, green, blue]) = (evidence.grid, frame.rgb());
     for step in STEPS.map(|pixels| grid.length(pixels)) {
         evidence.extend_edges();
-        grid.sweep(
+        sweep(
+            grid,
+            [&mut *spare],
             #[inline(always)]
-            |at| {
-                let (mut sum, mut total) = (evidence.get(at) * OWN_WEIGHT, Lanes::from(OWN_WEIGHT));
-                let down = step * grid.stride;
-                for other in [at - step, at + step, at - down, at + down] {
-                    let distance = (red.get(other) - red.get(at)).square()
-                        + (green.get(other) - green.get(at)).square()
-                        + (blue.get(other) - blue.get(at)).square();
-                    let weight = Lanes::from(LIKENESS * LIKENESS) / (distance + LIKENESS * LIKENESS);
-                    (sum, total) = (sum + evidence.get(other) * weight, total + weight);
-                }
-                spare.set(at, sum / total);
+            |row, mut out| {
+                let ([own, r, g, b], mut smoothed) = (row.of_each([evidence, red, green, blue]), out.take());
+                let (others, reds) = (row.around(evidence, step), row.around(red, step));
+                let (greens, blues) = (row.around(green, step), row.around(blue, step));
+                row.each(
+                    #[inline(always)]
+                    |at| {
+                        let (mut sum, mut total) = (own.get(at) * OWN_WEIGHT, Lanes::from(OWN_WEIGHT));
+                        for side in 0..4 {
+                            let distance = (reds[side].get(at) - r.get(at)).square()
+                                + (greens[side].get(at) - g.get(at)).square()
+                                + (blues[side].get(at) - b.get(at)).square();
+                            let weight = Lanes::from(LIKENESS * LIKENESS) / (distance + LIKENESS * LIKENESS);
+                            (sum, total) = (sum + others[side].get(at) * weight, total + weight);
+                        }
+                        smoothed.set(at, sum / total);
+                    },
+                );
             },
         );
         std::mem::swap(evidence, spare);

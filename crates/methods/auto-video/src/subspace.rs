@@ -19,6 +19,7 @@ use crate::AutoVideo;
 use crate::lanes::{LANES, Lanes};
 use crate::plane::Plane;
 use crate::regression::Regression;
+use crate::sweep::{Line, Row, sweep};
 use rpca_linalg::vectorized;
 use std::f32::consts::PI;
 
@@ -52,11 +53,11 @@ impl Subspace {
         let cosine =
             |halves: usize, at: usize, of: usize| (PI * halves as f32 * (at as f32 + 0.5) / of as f32).cos();
         let wave = |(down, across)| {
-            let mut plane = grid.plane();
+            let mut plane = Plane::new(grid);
+            let sideways: Vec<_> = (0..grid.width).map(|x| cosine(across, x, grid.width)).collect();
             for y in 0..grid.height {
-                for (x, value) in plane.row_mut(y).iter_mut().enumerate() {
-                    *value = cosine(down, y, grid.height) * cosine(across, x, grid.width);
-                }
+                let level = cosine(down, y, grid.height);
+                plane.row_mut(y).iter_mut().zip(&sideways).for_each(|(value, x)| *value = level * x);
             }
             plane
         };
@@ -85,15 +86,20 @@ impl Subspace {
             #[inline(always)]
             || {
                 for y in (time % spacing..grid.height).step_by(spacing) {
-                    for at in grid.blocks(y).take((grid.width / LANES).max(1)) {
-                        let (camera, others) = regression.columns.split_at_mut(CAMERA);
-                        for (column, direction) in camera.iter_mut().zip(camera_directions(scene, at)) {
+                    let mut row = Row::new(grid, y);
+                    row.blocks = (grid.width / LANES).max(1);
+                    let ([seen, known, clear], around) =
+                        (row.of_each([frame, scene, clear]), row.around(scene, 1));
+                    let (camera, others) = regression.columns.split_at_mut(CAMERA);
+                    for at in 0..row.blocks {
+                        for (column, direction) in camera.iter_mut().zip(camera_directions(known, around, at))
+                        {
                             column.extend_from_slice(&(direction * self.camera).0);
                         }
                         for (column, direction) in others.iter_mut().zip(learnt.iter()) {
-                            column.extend_from_slice(&direction.get(at).0);
+                            column.extend_from_slice(&row.of(direction).get(at).0);
                         }
-                        others[learnt.len()].extend_from_slice(&(frame.get(at) - scene.get(at)).0);
+                        others[learnt.len()].extend_from_slice(&(seen.get(at) - known.get(at)).0);
                         // Hidden pixels keep a little weight, for when the whole frame changes.
                         regression.weights.extend_from_slice(&(clear.get(at) + 0.01).0);
                     }
@@ -107,17 +113,36 @@ impl Subspace {
     pub fn predict(&self, background: &mut Plane) {
         let (camera, weights) =
             self.coefficients.split_first_chunk::<CAMERA>().expect("the camera's come first");
-        self.scene.grid.sweep(
+        sweep(
+            self.scene.grid,
+            [&mut *background],
             #[inline(always)]
-            |at| {
-                let (mut level, directions) = (self.scene.get(at), camera_directions(&self.scene, at));
-                for k in 0..CAMERA {
-                    level = level + directions[k] * camera[k];
-                }
+            |row, mut out| {
+                let (scene, around, mut levels) =
+                    (row.of(&self.scene), row.around(&self.scene, 1), out.take());
+                row.each(
+                    #[inline(always)]
+                    |at| {
+                        let (mut level, directions) = (scene.get(at), camera_directions(scene, around, at));
+                        for k in 0..CAMERA {
+                            level = level + directions[k] * camera[k];
+                        }
+                        levels.set(at, level);
+                    },
+                );
                 for (direction, &weight) in self.learnt.iter().zip(weights) {
-                    level = level + direction.get(at) * weight;
+                    let direction = row.of(direction);
+                    row.each(
+                        #[inline(always)]
+                        |at| levels.set(at, levels.get(at) + direction.get(at) * weight),
+                    );
                 }
-                background.set(at, level.max(0.0).min(255.0));
+                row.each(
+                    #[inline(always)]
+                    |at| {
+                        levels.set(at, levels.get(at).max(0.0).min(255.0));
+                    },
+                );
             },
         );
         background.extend_edges();
@@ -129,18 +154,31 @@ impl Subspace {
             (c, PACE * rate * c / (*energy + LEAST_ENERGY))
         });
         let steps: Vec<(f32, f32)> = steps.collect();
-        frame.grid.sweep(
+        sweep(
+            frame.grid,
+            std::iter::once(&mut self.scene).chain(&mut self.learnt),
             #[inline(always)]
-            |at| {
-                let residual = (frame.get(at) - background.get(at)).max(-CAP).min(CAP) * clear.get(at);
-                let (mut scene, hidden) =
-                    (self.scene.get(at) + residual * rate, clear.get(at) * -FADE + FADE);
-                for (direction, &(coefficient, step)) in self.learnt.iter_mut().zip(&steps) {
-                    let faded = direction.get(at) * hidden;
-                    scene = scene + faded * coefficient;
-                    direction.set(at, (direction.get(at) - faded + residual * step).flushed());
+            |row, mut out| {
+                let (lines @ [_, _, clear], mut scene) =
+                    (row.of_each([frame, background, clear]), out.take());
+                row.each(
+                    #[inline(always)]
+                    |at| {
+                        scene.set(at, scene.get(at) + residual(lines, at) * rate);
+                    },
+                );
+                for &(coefficient, step) in &steps {
+                    let mut direction = out.take();
+                    row.each(
+                        #[inline(always)]
+                        |at| {
+                            let faded = direction.get(at) * (clear.get(at) * -FADE + FADE);
+                            scene.set(at, scene.get(at) + faded * coefficient);
+                            direction
+                                .set(at, (direction.get(at) - faded + residual(lines, at) * step).flushed());
+                        },
+                    );
                 }
-                self.scene.set(at, scene);
             },
         );
         self.scene.extend_edges();
@@ -149,14 +187,20 @@ impl Subspace {
     /// Makes the background of one pixel what the frame shows.
     pub fn absorb(&mut self, frame: &Plane, at: usize) {
         let [gain, offset] = self.lighting();
-        self.scene.values[at] = (frame.values[at] - offset) / gain.max(0.1);
-        self.learnt.iter_mut().for_each(|direction| direction.values[at] = 0.0);
+        self.scene[at] = (frame[at] - offset) / gain.max(0.1);
+        self.learnt.iter_mut().for_each(|direction| direction[at] = 0.0);
     }
 }
 
 #[inline(always)]
-fn camera_directions(scene: &Plane, at: usize) -> [Lanes; CAMERA] {
-    let (centre, [left, right, above, below]) = (scene.get(at), scene.around(at, 1));
+fn residual([frame, background, clear]: [Line; 3], at: usize) -> Lanes {
+    (frame.get(at) - background.get(at)).max(-CAP).min(CAP) * clear.get(at)
+}
+
+#[inline(always)]
+fn camera_directions(scene: Line, [left, right, above, below]: [Line; 4], at: usize) -> [Lanes; CAMERA] {
+    let (centre, [left, right, above, below]) =
+        (scene.get(at), [left.get(at), right.get(at), above.get(at), below.get(at)]);
     let twice = centre * 2.0;
     [centre, 1.0.into(), right - left, below - above, left + right - twice, above + below - twice]
 }

@@ -78,6 +78,31 @@ fn the_subspace_learns_a_light_that_recurs() {
 }
 
 #[test]
+fn masks_do_not_depend_on_the_threads() {
+    // Large enough for three bands, with a square that crosses from each into the next.
+    let (shape, mut random) = (FrameShape { height: 211, width: 237, channels: 3 }, Random::new(1));
+    let frame = |t: usize| {
+        Frame::from_shape_fn((shape.height, shape.width, 3), |(y, x, _)| {
+            let covered = (t * 14..t * 14 + 30).contains(&y) && (100..130).contains(&x);
+            (if covered { 170.0 } else { scene(y, x) } + 8.0 * random.normal()) as u8
+        })
+    };
+    let (clip, method) =
+        ((0..14).map(frame).collect::<Vec<_>>(), AutoVideo { startup: 9, ..AutoVideo::default() });
+    let masks = || {
+        let (mut context, mut masks) = (Context::new(1), Vec::new());
+        let mut segmenter = method.start(shape, None, &mut context).unwrap();
+        for frame in &clip {
+            segmenter.push(frame, &mut |mask| masks.push(mask.clone()), &mut context).unwrap();
+        }
+        masks
+    };
+    let [one, three] = [1, 3]
+        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(masks));
+    assert!(one == three && one[10].iter().any(|&pixel| pixel > 0));
+}
+
+#[test]
 fn frames_of_the_wrong_shape_are_declined() {
     let (method, mut context) = (AutoVideo::default(), Context::new(1));
     assert!(method.start(FrameShape { channels: 2, ..SHAPE }, None, &mut context).is_err());
