@@ -129,22 +129,23 @@ pub struct Observation<const C: usize> {
 }
 
 impl<const C: usize> Observation<C> {
-    /// The pixels from `start` on, in planes that go on for two rows and two pixels either side of them.
+    pub fn new(tolerance: Tolerance) -> Self {
+        Self { features: Features::BLANK, neighbours: [[[Lanes::all(0); 8]; 2]; C], tolerance }
+    }
+
+    /// Moves to the pixels from `start` on, in planes that go on for two rows and two pixels either side.
     #[inline(always)]
-    pub fn new(planes: &[Vec<u8>; C], width: usize, start: usize, tolerance: Tolerance) -> Self {
-        let mut seen =
-            Self { features: Features::BLANK, neighbours: [[[Lanes::all(0); 8]; 2]; C], tolerance };
+    pub fn look(&mut self, planes: &[Vec<u8>; C], width: usize, start: usize) {
         for (c, plane) in planes.iter().enumerate() {
-            for (ring, reach) in seen.neighbours[c].iter_mut().zip([1, 2]) {
+            for (ring, reach) in self.neighbours[c].iter_mut().zip([1, 2]) {
                 for (neighbour, (down, across)) in ring.iter_mut().zip(COMPASS) {
                     let offset = reach * (down * width as isize + across);
                     *neighbour = Lanes::load(plane, start.wrapping_add_signed(offset));
                 }
             }
-            seen.features.colour[c] = Lanes::load(plane, start);
-            seen.features.pattern[c] = seen.pattern(c, &seen.features.colour[c]);
+            self.features.colour[c] = Lanes::load(plane, start);
+            self.features.pattern[c] = self.pattern(c, &self.features.colour[c]);
         }
-        seen
     }
 
     #[inline(always)]

@@ -14,7 +14,7 @@ pub mod subsense;
 mod sweep;
 pub mod tolerance;
 
-pub const FINGERPRINT: u64 = rpca_core::source_fingerprint!();
+pub const FINGERPRINT: u64 = rpca_core::source_fingerprint!() ^ rpca_masks::FINGERPRINT;
 
 pub fn register(registry: &mut rpca_core::Registry) {
     registry

@@ -14,11 +14,10 @@
 use crate::lanes::{Bytes, Flags, Lanes, difference, lanes};
 use crate::lbsp::{Features, Observation};
 use crate::samples::{Samples, check_counts};
-use crate::stream::{self, Background, Seed};
+use crate::stream::{self, Background, First, Seed};
 use crate::sweep::Sweep;
 use crate::tolerance::{Rounding, Tolerance};
 use rpca_core::{Conformance, Context, Facts, Family, FrameShape, Mask, Result, Segment, Segmenter};
-use rpca_linalg::Random;
 use rpca_masks::shape::median;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -78,18 +77,13 @@ impl Segment for Lobster {
 }
 
 impl Seed for Lobster {
-    fn seed<const C: usize>(
-        &self,
-        shape: FrameShape,
-        frame: &[u8],
-        random: &mut Random,
-    ) -> Box<dyn Background> {
+    fn seed<const C: usize>(&self, first: First) -> Box<dyn Background> {
         let tolerance = Tolerance::new(self.relative_threshold, if C == 1 { 2.0 } else { 1.0 }, Rounding::Up);
-        let mut sweep = Sweep::new(shape, frame, tolerance, &Samples::<C>::new(self.samples), random);
+        let mut sweep = Sweep::new(first, tolerance, self.samples.into(), Features::<C>::BLANK, &());
         let mask = sweep.raw_mask();
         sweep.revisit(
             #[inline(always)]
-            |place, samples, notes| samples.seed(self.samples.into(), &mask, place, notes),
+            |place, strip, notes| Samples(strip.slots).seed(self.samples.into(), &mask, place, notes),
         );
         Box::new(Model { method: *self, sweep, mask })
     }
@@ -97,7 +91,7 @@ impl Seed for Lobster {
 
 struct Model<const C: usize> {
     method: Lobster,
-    sweep: Sweep<C, Samples<C>, ()>,
+    sweep: Sweep<C, Features<C>, (), ()>,
     mask: Mask,
 }
 
@@ -109,7 +103,8 @@ impl<const C: usize> Background for Model<C> {
         self.sweep.pass(
             frame,
             #[inline(always)]
-            |place, samples, seen, notes, note| {
+            |place, strip, seen, notes, note| {
+                let mut samples = Samples(strip.slots);
                 samples.listen(1, &period, place, notes);
                 let lacking = samples.shortfall(
                     &seen.features,

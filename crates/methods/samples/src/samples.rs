@@ -8,8 +8,7 @@ use crate::neighbours::{Neighbours, Surroundings};
 use crate::sweep::{Note, Place};
 use rpca_core::{Error, Mask, Result};
 
-#[derive(Clone)]
-pub struct Samples<const C: usize>(Vec<Features<C>>);
+pub struct Samples<'a, const C: usize>(pub &'a mut [Features<C>]);
 
 pub fn check_counts(samples: u8, matches: u8) -> Result<()> {
     if matches > samples {
@@ -19,11 +18,7 @@ pub fn check_counts(samples: u8, matches: u8) -> Result<()> {
     Ok(())
 }
 
-impl<const C: usize> Samples<C> {
-    pub fn new(count: u8) -> Self {
-        Self(vec![Features::BLANK; count.into()])
-    }
-
+impl<const C: usize> Samples<'_, C> {
     /// Redraws `count` samples from the surroundings. Pixels in `foreground` neither give nor take.
     #[inline(always)]
     pub fn seed(&mut self, count: usize, foreground: &Mask, place: &mut Place, notes: &[Note<C, ()>]) {

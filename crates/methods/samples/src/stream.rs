@@ -9,14 +9,16 @@ pub trait Background {
     fn segment(&mut self, frame: &[u8]) -> &Mask;
 }
 
-/// A method's parameters, which build its model for `C` channels from the first frame.
+/// What a model starts from.
+pub struct First<'a> {
+    pub shape: FrameShape,
+    pub frame: &'a [u8],
+    pub random: &'a mut Random,
+}
+
+/// A method's parameters, which build its model for `C` channels.
 pub trait Seed {
-    fn seed<const C: usize>(
-        &self,
-        shape: FrameShape,
-        frame: &[u8],
-        random: &mut Random,
-    ) -> Box<dyn Background>;
+    fn seed<const C: usize>(&self, first: First) -> Box<dyn Background>;
 }
 
 struct Stream<'a, Method> {
@@ -49,9 +51,10 @@ impl<Method: Seed> Segmenter for Stream<'_, Method> {
         }
         let frame = frame.as_standard_layout();
         let frame = frame.as_slice().expect("the layout is standard");
+        let first = First { shape: self.shape, frame, random: &mut context.random };
         let background = self.background.get_or_insert_with(|| match channels {
-            1 => self.method.seed::<1>(self.shape, frame, &mut context.random),
-            _ => self.method.seed::<3>(self.shape, frame, &mut context.random),
+            1 => self.method.seed::<1>(first),
+            _ => self.method.seed::<3>(first),
         });
         sink(background.segment(frame));
         Ok(())

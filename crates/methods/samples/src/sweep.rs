@@ -3,8 +3,9 @@
 //! A strip changes only its own model and has its own random stream, so the result does not depend on the
 //! threads. What it has for its neighbours goes in a [`Note`], which they read on the next pass.
 
-use crate::lanes::{Bytes, Flags, Floats, LANES, Lanes, lanes};
+use crate::lanes::{Bytes, Flags, Floats, LANES, Lanes, lanes, prefetch};
 use crate::lbsp::{BORDER, Features, Observation};
+use crate::stream::First;
 use crate::tolerance::Tolerance;
 use rayon::prelude::*;
 use rpca_core::{FrameShape, Mask};
@@ -12,6 +13,8 @@ use rpca_linalg::{Random, vectorized};
 
 /// The fewest strips that are worth a task.
 const BAND: usize = 16;
+/// Nearly every strip reads this many of its slots.
+const USUAL_SLOTS: usize = 3;
 
 /// Where a strip lies.
 pub struct Place {
@@ -37,10 +40,19 @@ pub struct Note<const C: usize, Extra> {
     textured: u8,
 }
 
-pub struct Sweep<const C: usize, Model, Extra> {
+/// A strip's model: a list of samples or words, and whatever else its pixels remember.
+pub struct Strip<'a, Slot, State> {
+    pub slots: &'a mut [Slot],
+    pub state: &'a mut State,
+}
+
+pub struct Sweep<const C: usize, Slot, State, Extra> {
     pub shape: FrameShape,
     pub tolerance: Tolerance,
-    pub strips: Vec<(Place, Model)>,
+    pub strips: Vec<(Place, State)>,
+    /// `depth` for each strip. As one block they can have huge pages, which spares most address look-ups.
+    slots: Vec<Slot>,
+    depth: usize,
     /// Those of the latest pass.
     pub notes: Vec<Note<C, Extra>>,
     older_notes: Vec<Note<C, Extra>>,
@@ -49,17 +61,15 @@ pub struct Sweep<const C: usize, Model, Extra> {
     margin: usize,
 }
 
-impl<const C: usize, Model: Clone + Send + Sync, Extra: Clone + Default + Send + Sync>
-    Sweep<C, Model, Extra>
+impl<const C: usize, Slot, State, Extra> Sweep<C, Slot, State, Extra>
+where
+    Slot: Copy + Send + Sync,
+    State: Clone + Send + Sync,
+    Extra: Clone + Default + Send + Sync,
 {
-    /// Gives every strip a copy of `model`, and notes the features of the first frame.
-    pub fn new(
-        shape: FrameShape,
-        frame: &[u8],
-        tolerance: Tolerance,
-        model: &Model,
-        random: &mut Random,
-    ) -> Self {
+    /// Gives every strip `depth` copies of `slot` and one of `state`, and notes the first frame's features.
+    pub fn new(first: First, tolerance: Tolerance, depth: usize, slot: Slot, state: &State) -> Self {
+        let First { shape, frame, random } = first;
         let clear = |position: usize, size: usize| (BORDER..size - BORDER).contains(&position);
         let inside =
             |pixel| clear(pixel / shape.width, shape.height) && clear(pixel % shape.width, shape.width);
@@ -79,7 +89,9 @@ impl<const C: usize, Model: Clone + Send + Sync, Extra: Clone + Default + Send +
             shape,
             tolerance,
             planes: std::array::from_fn(|_| vec![0; places.len() * LANES + 2 * margin]),
-            strips: places.into_par_iter().map(|place| (place, model.clone())).collect(),
+            slots: rayon::iter::repeat_n(slot, depth * places.len()).collect(),
+            depth,
+            strips: places.into_iter().map(|place| (place, state.clone())).collect(),
             older_notes: notes.clone(),
             notes,
             margin,
@@ -93,36 +105,58 @@ impl<const C: usize, Model: Clone + Send + Sync, Extra: Clone + Default + Send +
     pub fn pass(
         &mut self,
         frame: &[u8],
-        work: impl Fn(&mut Place, &mut Model, &Observation<C>, &[Note<C, Extra>], &mut Note<C, Extra>) + Sync,
+        work: impl Fn(&mut Place, Strip<Slot, State>, &Observation<C>, &[Note<C, Extra>], &mut Note<C, Extra>)
+        + Sync,
     ) {
         self.separate_channels(frame);
         std::mem::swap(&mut self.notes, &mut self.older_notes);
-        let Self { planes, older_notes, margin, tolerance, .. } = self;
-        let strips = self.strips.par_iter_mut().zip(&mut self.notes).with_min_len(BAND);
-        strips.filter(|((place, _), _)| place.inside.any()).for_each(|((place, model), note)| {
-            vectorized(
-                #[inline(always)]
-                || {
-                    let seen = Observation::new(planes, place.shape.width, *margin + place.start, *tolerance);
-                    let bits = seen.features.bits();
-                    let textured = lanes!(|i| u8::from(place.inside[i] & !Features::<C>::is_flat(bits[i])));
-                    note.textured = textured.iter().fold(0, |count, &one| count.wrapping_add(one));
-                    note.features = seen.features;
-                    work(place, model, &seen, older_notes, note);
-                },
-            );
+        let Self { planes, older_notes, margin, tolerance, depth, .. } = self;
+        let bands = self.strips.par_chunks_mut(BAND).zip(self.slots.par_chunks_mut(BAND * *depth));
+        bands.zip(self.notes.par_chunks_mut(BAND)).for_each(|((strips, slots), notes)| {
+            let mut seen = Observation::new(*tolerance);
+            let mut strips = strips.iter_mut().zip(slots.chunks_exact_mut(*depth)).zip(notes).peekable();
+            while let Some((((place, state), slots), note)) = strips.next() {
+                // The model is far larger than the cache, so the next strip's is fetched during this one's work.
+                if let Some(((strip, slots), note)) = strips.peek() {
+                    prefetch(&**strip);
+                    prefetch(&**note);
+                    slots.iter().take(USUAL_SLOTS).for_each(prefetch);
+                }
+                if let Some(farthest) = older_notes.get((place.start + *margin) / LANES + 2) {
+                    prefetch(farthest);
+                }
+                if !place.inside.any() {
+                    continue;
+                }
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        seen.look(planes, place.shape.width, *margin + place.start);
+                        let bits = seen.features.bits();
+                        let textured =
+                            lanes!(|i| u8::from(place.inside[i] & !Features::<C>::is_flat(bits[i])));
+                        note.textured = textured.iter().fold(0, |count, &one| count.wrapping_add(one));
+                        note.features = seen.features;
+                        work(place, Strip { slots, state }, &seen, older_notes, note);
+                    },
+                );
+            }
         });
     }
 
     /// Shows each strip the latest notes, between two frames. Mark `work` `#[inline(always)]`.
-    pub fn revisit(&mut self, work: impl Fn(&mut Place, &mut Model, &[Note<C, Extra>]) + Sync) {
-        let strips = self.strips.par_iter_mut().with_min_len(BAND);
-        strips.filter(|(place, _)| place.inside.any()).for_each(|(place, model)| {
+    pub fn revisit(&mut self, work: impl Fn(&mut Place, Strip<Slot, State>, &[Note<C, Extra>]) + Sync) {
+        let strips = self.strips.par_iter_mut().zip(self.slots.par_chunks_mut(self.depth)).with_min_len(BAND);
+        strips.filter(|((place, _), _)| place.inside.any()).for_each(|((place, state), slots)| {
             vectorized(
                 #[inline(always)]
-                || work(place, model, &self.notes),
+                || work(place, Strip { slots, state }, &self.notes),
             );
         });
+    }
+
+    pub fn slots(&self, strip: usize) -> &[Slot] {
+        &self.slots[strip * self.depth..][..self.depth]
     }
 
     fn separate_channels(&mut self, frame: &[u8]) {

@@ -15,16 +15,16 @@ pub mod word;
 use crate::cleanup::{Cleanup, relative_size};
 use crate::feedback::Rates;
 use crate::scene::Scene;
-use crate::stream::{self, Background, Seed};
+use crate::stream::{self, Background, First, Seed};
 use crate::sweep::Sweep;
 use crate::tolerance::{Rounding, Tolerance};
 use global::Global;
-use pixels::{Pixels, Remarks};
+use pixels::{Pixels, Remarks, State};
 use rpca_core::{Conformance, Context, Facts, Family, FrameShape, Mask, Result, Segment, Segmenter};
-use rpca_linalg::{Random, vectorized};
+use rpca_linalg::vectorized;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use word::{Clock, OFFSET};
+use word::{Clock, Look, OFFSET};
 
 pub const FACTS: Facts = Facts {
     title: "Pixel-based adaptive word consensus segmenter",
@@ -73,20 +73,15 @@ impl Segment for Pawcs {
 }
 
 impl Seed for Pawcs {
-    fn seed<const C: usize>(
-        &self,
-        shape: FrameShape,
-        frame: &[u8],
-        random: &mut Random,
-    ) -> Box<dyn Background> {
-        let (size, most_global) = (relative_size(shape), self.words / 2);
+    fn seed<const C: usize>(&self, first: First) -> Box<dyn Background> {
+        let (shape, size, most_global) = (first.shape, relative_size(first.shape), self.words / 2);
         let global_words = ((most_global as f32 * size).powi(2) as usize + 1).min(most_global);
         let [words, global_words] =
             [self.words, global_words].map(|count| if C == 1 { (count / 2).max(1) } else { count });
         let tolerance =
             Tolerance::new(self.relative_threshold, if C == 1 { 3.0 } else { 1.0 }, Rounding::Nearest);
         let mut model = Model {
-            sweep: Sweep::new(shape, frame, tolerance, &Pixels::<C>::new(words), random),
+            sweep: Sweep::new(first, tolerance, words, Look::<C>::BLANK, &State::new(words)),
             global: Global::new(shape, global_words),
             moment: Moment {
                 method: *self,
@@ -122,7 +117,7 @@ struct Moment {
 }
 
 struct Model<const C: usize> {
-    sweep: Sweep<C, Pixels<C>, Remarks>,
+    sweep: Sweep<C, Look<C>, State, Remarks>,
     global: Global<C>,
     moment: Moment,
     scene: Scene<C>,
@@ -144,7 +139,9 @@ impl<const C: usize> Background for Model<C> {
         sweep.pass(
             frame,
             #[inline(always)]
-            |place, pixels, seen, notes, note| pixels.step((moment, global), place, seen, notes, note),
+            |place, strip, seen, notes, note| {
+                Pixels::of(strip).step((moment, global), place, seen, notes, note);
+            },
         );
         let objects = moment.cleanup.widened.clone();
         let ((), change) = rayon::join(

@@ -10,13 +10,13 @@
 use super::colour::{Gaps, Limits};
 use super::global::{Ballot, Global};
 use super::spreading::listen;
-use super::word::{Tally, Word, prefetch_ahead, promote, replace_last};
+use super::word::{Look, Record, Tally, Words};
 use super::{Moment, Pawcs};
 use crate::feedback::{Feedback, MODULATOR_STEP, Signals};
 use crate::lanes::{Bytes, Dice, Flags, Floats, Lanes, lanes, least, most, pick, whole};
 use crate::lbsp::{BITS, Features, Observation};
 use crate::neighbours::Neighbours;
-use crate::sweep::{Note, Place};
+use crate::sweep::{Note, Place, Strip};
 
 /// The least and the greatest update period.
 pub const PERIODS: [f32; 2] = [1.0, 256.0];
@@ -36,11 +36,22 @@ pub struct Remarks {
     pub ballot: Ballot,
 }
 
+/// What a strip keeps beside its words' looks.
 #[derive(Clone)]
-pub struct Pixels<const C: usize> {
-    /// Roughly by falling weight.
-    pub words: Vec<Word<C>>,
+pub struct State {
+    pub records: Vec<Record>,
     pub feedback: Feedback,
+}
+
+impl State {
+    pub fn new(words: usize) -> Self {
+        Self { records: vec![Record::VACANT; words], feedback: Feedback::new(2.0, PERIODS[0]) }
+    }
+}
+
+pub struct Pixels<'a, const C: usize> {
+    pub words: Words<'a, C>,
+    pub feedback: &'a mut Feedback,
 }
 
 /// When a word that matches in hue and texture, but not well in brightness, takes the current features.
@@ -51,19 +62,19 @@ struct Relighting {
     beside: Flags,
 }
 
-impl<const C: usize> Pixels<C> {
-    pub fn new(words: usize) -> Self {
-        Self { words: vec![Word::VACANT; words], feedback: Feedback::new(2.0, PERIODS[0]) }
-    }
+#[inline(always)]
+pub fn limits<const C: usize>(feedback: &Feedback, method: &Pawcs) -> Limits {
+    let colour = lanes!(|i| {
+        let threshold = whole(least(feedback.factor[i].sqrt() * f32::from(method.colour_threshold), 4096.0));
+        if C == 1 { threshold / 2 } else { threshold.wrapping_mul(3) }
+    });
+    Limits { colour, texture: feedback.texture_limit(method.texture_offset, C) }
+}
 
+impl<'a, const C: usize> Pixels<'a, C> {
     #[inline(always)]
-    pub fn limits(&self, method: &Pawcs) -> Limits {
-        let colour = lanes!(|i| {
-            let threshold =
-                whole(least(self.feedback.factor[i].sqrt() * f32::from(method.colour_threshold), 4096.0));
-            if C == 1 { threshold / 2 } else { threshold.wrapping_mul(3) }
-        });
-        Limits { colour, texture: self.feedback.texture_limit(method.texture_offset, C) }
+    pub fn of(Strip { slots, state }: Strip<'a, Look<C>, State>) -> Self {
+        Self { words: Words { records: &mut state.records, looks: slots }, feedback: &mut state.feedback }
     }
 
     #[inline(always)]
@@ -85,10 +96,10 @@ impl<const C: usize> Pixels<C> {
             let period = self.feedback.period[i].ceil();
             pick(flat[i], (0.5 * (period + 1.0)).floor(), period)
         });
-        let heaviest = self.words[0].weight(moment.clock);
+        let heaviest = self.words.records[0].weight(moment.clock);
         remarks.needed = lanes!(|i| heaviest[i] / (2.0 * self.feedback.factor[i]));
         remarks.step = lanes!(|i| (1 + moment.cooldown) as f32 * pick(flat[i] | moment.bootstrap, 2.0, 1.0));
-        (remarks.limits, remarks.bits) = (self.limits(&moment.method), bits);
+        (remarks.limits, remarks.bits) = (limits::<C>(self.feedback, &moment.method), bits);
 
         let mut beside = place.note(notes).extra.relit;
         for side in [-1, 1] {
@@ -99,13 +110,8 @@ impl<const C: usize> Pixels<C> {
             Relighting { allowed: lanes!(|i| flat[i] | !self.feedback.unstable[i]), period, beside };
         let step = lanes!(|i| pick(moment.moving_camera | !covered[i], remarks.step[i], 0.0));
         let (tally, distance) = self.consult(seen, &relighting, &step, moment, place, remarks);
-        replace_last(
-            &mut self.words,
-            &tally.unknown(&tally.open),
-            &seen.features,
-            &remarks.step,
-            moment.clock,
-        );
+        let (last, unknown) = (self.words.slots() - 1, tally.unknown(&tally.open));
+        self.words.create(last, &unknown, &seen.features, &remarks.step, moment.clock);
         let foreground = global.consult(&seen.features, &tally, &period, place, remarks);
 
         let dice = Dice::roll(&mut place.random);
@@ -115,7 +121,7 @@ impl<const C: usize> Pixels<C> {
         note.reach = lanes!(|i| pick(offers[i], pick(flat[i] | moment.moving_camera, 2, 1), 0));
         (note.foreground, note.period) = (foreground, period);
 
-        let feedback = &mut self.feedback;
+        let feedback = &mut *self.feedback;
         feedback.distance.add(&distance, moment.rates);
         feedback.raw_label.add_labels(&tally.open, moment.rates);
         feedback.final_label.add_labels(&covered, moment.last_rates);
@@ -141,14 +147,15 @@ impl<const C: usize> Pixels<C> {
         let (coarse_limit, mut tally) = (limits.coarse::<C>(), Tally::new(&remarks.needed, &place.inside));
         let (mut least_colour, mut least_texture) = (Lanes::all(255 * C as u16), Lanes::all(BITS * C as u8));
         let (mut lightest, mut relit) = (Lanes::all(f32::MAX), Flags::default());
-        for slot in 0..self.words.len() {
-            prefetch_ahead(&self.words, slot);
-            let word = &mut self.words[slot];
-            let weight = word.weight(moment.clock);
+        for slot in 0..self.words.slots() {
+            self.words.prefetch_record(slot);
+            let weight = self.words.records[slot].weight(moment.clock);
             'matching: {
                 if !tally.open.any() {
                     break 'matching;
                 }
+                self.words.prefetch_look(slot);
+                let word = &mut self.words.looks[slot];
                 let near = features.screen(&word.features.colour, &coarse_limit, &tally.open);
                 if !near.any() {
                     break 'matching;
@@ -180,11 +187,11 @@ impl<const C: usize> Pixels<C> {
                     word.features.set(&drawn, features);
                     relit = lanes!(|i| relit[i] | drawn[i]);
                 }
-                tally.add(word, &weight, &matched, step, moment.clock);
+                tally.add(&mut self.words, slot, &matched, step, moment.clock);
                 least_colour.lower(&matched, &gaps.mixed);
                 least_texture.lower(&matched, &texture);
             }
-            promote(&mut self.words, slot, &lanes!(|i| place.inside[i] & (weight[i] > lightest[i])));
+            self.words.promote(slot, &lanes!(|i| place.inside[i] & (weight[i] > lightest[i])));
             lightest = lanes!(|i| least(weight[i], lightest[i]));
         }
         remarks.relit = relit;

@@ -1,7 +1,7 @@
 //! What PAWCS does when the whole scene changes, or the camera turns out to be moving.
 
 use super::colour::distortion;
-use super::pixels::PERIODS;
+use super::pixels::{PERIODS, Pixels, limits};
 use super::seeding::seed;
 use super::word::OFFSET;
 use super::{BOOTSTRAP, Model};
@@ -28,8 +28,8 @@ impl<const C: usize> Model<C> {
             } else if change >= LARGE_CHANGE && self.moment.cooldown == 0 {
                 self.reseed((self.moment.clock.offset / 8.0).floor(), false);
                 (self.quiet_frames, self.moment.cooldown) = (0, cooldown);
-                for (_, pixels) in &mut self.sweep.strips {
-                    pixels.feedback.period = Lanes::all(PERIODS[0]);
+                for (_, state) in &mut self.sweep.strips {
+                    state.feedback.period = Lanes::all(PERIODS[0]);
                 }
             } else if !self.moment.bootstrap {
                 self.quiet_frames += 1;
@@ -52,10 +52,10 @@ impl<const C: usize> Model<C> {
     /// How far the words' weighted mean lies from the scene's long mean, in ℓ₁ and in distortion.
     fn misfit(&self) -> [f32; 2] {
         let mut planes: [Vec<u8>; C] = std::array::from_fn(|_| Vec::new());
-        for (_, pixels) in &self.sweep.strips {
+        for (strip, (_, state)) in self.sweep.strips.iter().enumerate() {
             let (mut total, mut sums) = (Floats::default(), [Floats::default(); C]);
-            for word in &pixels.words {
-                let weight = word.weight(self.moment.clock);
+            for (record, word) in state.records.iter().zip(self.sweep.slots(strip)) {
+                let weight = record.weight(self.moment.clock);
                 total = lanes!(|i| total[i] + weight[i]);
                 for (sum, colour) in sums.iter_mut().zip(&word.features.colour) {
                     *sum = lanes!(|i| sum[i] + weight[i] * f32::from(colour[i]));
@@ -85,26 +85,27 @@ impl<const C: usize> Model<C> {
         let (method, clock) = (self.moment.method, self.moment.clock);
         self.sweep.revisit(
             #[inline(always)]
-            |place, pixels, notes| {
+            |place, strip, notes| {
+                let Pixels { mut words, feedback } = Pixels::of(strip);
                 if forget {
-                    pixels.words.iter_mut().for_each(|word| word.count = Lanes::default());
+                    words.records.iter_mut().for_each(|word| word.count = Lanes::default());
                 }
-                let limits = pixels.limits(&method);
-                seed(&mut pixels.words, count, &limits, clock, place, notes);
+                seed(&mut words, count, &limits::<C>(feedback, &method), clock, place, notes);
             },
         );
         let area = self.sweep.shape.pixels();
         let spacing = area / self.global.count();
         for pixel in [spacing, spacing / 3].into_iter().flat_map(|step| (0..area).step_by(step.max(1))) {
-            let ((place, pixels), i) = (&self.sweep.strips[pixel / LANES], pixel % LANES);
+            let ((place, state), i) = (&self.sweep.strips[pixel / LANES], pixel % LANES);
             if place.inside[i] {
-                let (word, limits) = (&pixels.words[0], pixels.limits(&method));
+                let (word, limits) =
+                    (&self.sweep.slots(pixel / LANES)[0], limits::<C>(&state.feedback, &method));
                 let (colour, bits) = (word.features.colour_at(i), word.features.bits()[i]);
                 self.global.seed(
                     pixel,
                     colour,
                     bits,
-                    word.weight(clock)[i],
+                    state.records[0].weight(clock)[i],
                     (limits.colour[i], limits.texture[i]),
                 );
             }

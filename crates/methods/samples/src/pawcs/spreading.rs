@@ -6,7 +6,7 @@
 use super::Moment;
 use super::colour::{Gaps, Limits};
 use super::pixels::Remarks;
-use super::word::{Clock, Tally, Word, prefetch_ahead, replace_last};
+use super::word::{Clock, Tally, Words};
 use crate::lanes::{Dice, Flags, lanes, pick};
 use crate::lbsp::Features;
 use crate::neighbours::Neighbours;
@@ -15,7 +15,7 @@ use crate::sweep::{Note, Place};
 /// Takes what a random neighbour within `reach` offered in the last frame.
 #[inline(always)]
 pub fn listen<const C: usize>(
-    words: &mut [Word<C>],
+    words: &mut Words<C>,
     reach: u8,
     moment: &Moment,
     place: &mut Place,
@@ -41,9 +41,10 @@ pub fn listen<const C: usize>(
     let may_recolour = lanes!(|i| lenient[i] & (C > 1) & Features::<C>::is_flat(own.extra.bits[i]));
 
     let mut tally = Tally::new(&neighbours.read(|note| &note.extra.needed), &offered);
-    for slot in 0..words.len() {
-        prefetch_ahead(words, slot);
-        let word = &mut words[slot];
+    for slot in 0..words.slots() {
+        words.prefetch_look(slot);
+        words.prefetch_record(slot);
+        let word = &mut words.looks[slot];
         let near = features.screen(&word.features.colour, &coarse_limit, &tally.open);
         if !lanes!(|i| near[i] | (tally.open[i] & may_recolour[i])).any() {
             continue;
@@ -69,11 +70,11 @@ pub fn listen<const C: usize>(
         }
         if matched.any() {
             let step = lanes!(|i| step[i] * pick(Features::<C>::is_flat(word_bits[i]), 2.0, 1.0));
-            tally.add(word, &word.weight(clock), &matched, &step, clock);
+            tally.add(words, slot, &matched, &step, clock);
             if !tally.open.any() {
                 break;
             }
         }
     }
-    replace_last(words, &tally.unknown(&offered), &features, &step, clock);
+    words.create(words.slots() - 1, &tally.unknown(&offered), &features, &step, clock);
 }

@@ -9,14 +9,14 @@ mod pixels;
 use crate::cleanup::{Cleanup, relative_size};
 use crate::feedback::Rates;
 use crate::lanes::Lanes;
-use crate::samples::check_counts;
+use crate::lbsp::Features;
+use crate::samples::{Samples, check_counts};
 use crate::scene::{QUIET_FRAMES, Scene};
-use crate::stream::{self, Background, Seed};
+use crate::stream::{self, Background, First, Seed};
 use crate::sweep::Sweep;
 use crate::tolerance::{Rounding, Tolerance};
 use pixels::{Moment, Pixels};
 use rpca_core::{Conformance, Context, Facts, Family, FrameShape, Mask, Result, Segment, Segmenter};
-use rpca_linalg::Random;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -77,17 +77,18 @@ impl Segment for Subsense {
 }
 
 impl Seed for Subsense {
-    fn seed<const C: usize>(
-        &self,
-        shape: FrameShape,
-        frame: &[u8],
-        random: &mut Random,
-    ) -> Box<dyn Background> {
-        let size = relative_size(shape);
+    fn seed<const C: usize>(&self, first: First) -> Box<dyn Background> {
+        let (shape, size) = (first.shape, relative_size(first.shape));
         let periods = PERIODS.map(|period| if size < 1.0 { 2.0 * period } else { period });
         let tolerance = Tolerance::new(self.relative_threshold, if C == 1 { 3.0 } else { 1.0 }, Rounding::Up);
         let mut model = Model {
-            sweep: Sweep::new(shape, frame, tolerance, &Pixels::<C>::new(self.samples, periods[0]), random),
+            sweep: Sweep::new(
+                first,
+                tolerance,
+                self.samples.into(),
+                Features::<C>::BLANK,
+                &Pixels::new(periods[0]),
+            ),
             moment: Moment {
                 method: *self,
                 rates: Rates::default(),
@@ -107,7 +108,7 @@ impl Seed for Subsense {
 }
 
 struct Model<const C: usize> {
-    sweep: Sweep<C, Pixels<C>, ()>,
+    sweep: Sweep<C, Features<C>, Pixels, ()>,
     moment: Moment,
     scene: Option<Scene<C>>,
     time: usize,
@@ -123,7 +124,9 @@ impl<const C: usize> Background for Model<C> {
         self.sweep.pass(
             frame,
             #[inline(always)]
-            |place, pixels, seen, notes, note| pixels.step(moment, place, seen, notes, note),
+            |place, strip, seen, notes, note| {
+                strip.state.step(Samples(strip.slots), moment, place, seen, notes, note)
+            },
         );
         moment.cleanup.update(self.sweep.raw_mask());
         self.sweep.adapt_tolerance();
@@ -160,9 +163,9 @@ impl<const C: usize> Model<C> {
     fn redraw(&mut self, count: usize, period: f32) {
         self.sweep.revisit(
             #[inline(always)]
-            |place, pixels, notes| {
-                pixels.samples.seed(count, &self.moment.cleanup.mask, place, notes);
-                pixels.feedback.period = Lanes::all(period);
+            |place, strip, notes| {
+                Samples(strip.slots).seed(count, &self.moment.cleanup.mask, place, notes);
+                strip.state.feedback.period = Lanes::all(period);
             },
         );
     }

@@ -34,32 +34,28 @@ pub struct Moment {
 }
 
 #[derive(Clone)]
-pub struct Pixels<const C: usize> {
-    pub samples: Samples<C>,
+pub struct Pixels {
     pub feedback: Feedback,
     /// The short mean of the distance from one frame to the next.
     change: Floats,
 }
 
-impl<const C: usize> Pixels<C> {
-    pub fn new(samples: u8, period: f32) -> Self {
-        Self {
-            samples: Samples::new(samples),
-            feedback: Feedback::new(1.0, period),
-            change: Lanes::default(),
-        }
+impl Pixels {
+    pub fn new(period: f32) -> Self {
+        Self { feedback: Feedback::new(1.0, period), change: Lanes::default() }
     }
 
     #[inline(always)]
-    pub fn step(
+    pub fn step<const C: usize>(
         &mut self,
+        mut samples: Samples<C>,
         moment: &Moment,
         place: &mut Place,
         seen: &Observation<C>,
         notes: &[Note<C, ()>],
         note: &mut Note<C, ()>,
     ) {
-        self.listen(moment, place, notes);
+        self.listen(&mut samples, moment, place, notes);
         self.follow_change(&seen.features, &place.note(notes).features, moment.rates);
         let (feedback, covered) = (&mut self.feedback, place.read(&moment.cleanup.mask));
         feedback.final_label.add_labels(&covered, moment.last_rates);
@@ -67,7 +63,7 @@ impl<const C: usize> Pixels<C> {
         feedback.judge_stability();
 
         let (needed, coarse_limit) = (moment.method.matches, lanes!(|i| least(matcher.colour[i], 255) as u8));
-        let lacking = self.samples.shortfall(
+        let lacking = samples.shortfall(
             &seen.features,
             needed,
             &coarse_limit,
@@ -85,7 +81,7 @@ impl<const C: usize> Pixels<C> {
 
         let period = lanes!(|i| pick(foreground[i], PERIODS[0], feedback.period[i].ceil()));
         let willing = lanes!(|i| place.inside[i] & (!foreground[i] | (moment.cooldown > 0)));
-        self.samples.learn(&seen.features, &willing, &period, place);
+        samples.learn(&seen.features, &willing, &period, place);
         let far = lanes!(|i| moment.spreads_far | feedback.unstable[i]);
         note.foreground = foreground;
         note.reach = lanes!(|i| pick(place.inside[i] & !foreground[i], pick(far[i], 2, 1), 0));
@@ -98,18 +94,24 @@ impl<const C: usize> Pixels<C> {
 
     /// Takes what the neighbours offered in the last frame. Ghosts take it at the shortest period.
     #[inline(always)]
-    fn listen(&mut self, moment: &Moment, place: &mut Place, notes: &[Note<C, ()>]) {
+    fn listen<const C: usize>(
+        &self,
+        samples: &mut Samples<C>,
+        moment: &Moment,
+        place: &mut Place,
+        notes: &[Note<C, ()>],
+    ) {
         let longest_period = lanes!(|i| {
             let ghost = (self.feedback.raw_label.short[i] > GHOST_SHARE) & (self.change[i] < GHOST_CHANGE);
             pick(ghost, moment.periods[0], f32::MAX)
         });
         for reach in [1, 2] {
-            self.samples.listen(reach, &longest_period, place, notes);
+            samples.listen(reach, &longest_period, place, notes);
         }
     }
 
     #[inline(always)]
-    fn follow_change(&mut self, now: &Features<C>, before: &Features<C>, rates: Rates) {
+    fn follow_change<const C: usize>(&mut self, now: &Features<C>, before: &Features<C>, rates: Rates) {
         let texture = now.pattern_distance(before);
         self.change = lanes!(|i| {
             let mut colour = 0_u16;

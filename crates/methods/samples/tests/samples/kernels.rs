@@ -7,7 +7,7 @@ use rpca_linalg::{Random, vectorized};
 use rpca_samples::lanes::{Dice, LANES, Lanes};
 use rpca_samples::lbsp::{Features, Observation};
 use rpca_samples::pawcs::colour::gap;
-use rpca_samples::pawcs::word::{Clock, OFFSET, Word};
+use rpca_samples::pawcs::word::{Clock, Look, OFFSET, Record, Words};
 use rpca_samples::tolerance::{Rounding, Tolerance};
 
 const SHAPE: (usize, usize, usize) = (5, LANES + 4, 1);
@@ -15,10 +15,12 @@ const SHAPE: (usize, usize, usize) = (5, LANES + 4, 1);
 /// The 64 pixels that are clear of the border in a frame of `SHAPE`.
 fn observe(frame: &Frame) -> Observation<1> {
     let (planes, tolerance) = ([frame.iter().copied().collect()], Tolerance::new(0.333, 1.0, Rounding::Up));
+    let mut seen = Observation::new(tolerance);
     vectorized(
         #[inline(always)]
-        || Observation::new(&planes, SHAPE.1, 2 * SHAPE.1 + 2, tolerance),
-    )
+        || seen.look(&planes, SHAPE.1, 2 * SHAPE.1 + 2),
+    );
+    seen
 }
 
 fn joined(features: &Features<1>, lane: usize) -> u16 {
@@ -72,10 +74,11 @@ fn dice_come_up_at_their_rate_in_each_lane_and_independently() {
 
 #[test]
 fn a_word_weighs_its_count_over_its_age() {
-    let (mut word, all, at) = (Word::<1>::VACANT, Lanes::all(true), |time| Clock { time, offset: OFFSET });
-    word.create(&all, &Features::BLANK, &Lanes::all(1.0), at(0.0));
-    word.recur(&all, &Lanes::all(99.0), at(99.0));
-    assert_eq!(word.weight(at(199.0)), Lanes::all(100.0 / 1299.0));
+    let mut words = Words { records: &mut [Record::VACANT], looks: &mut [Look::<1>::BLANK] };
+    let (all, at) = (Lanes::all(true), |time| Clock { time, offset: OFFSET });
+    words.create(0, &all, &Features::BLANK, &Lanes::all(1.0), at(0.0));
+    words.recur(0, &all, &Lanes::all(99.0), at(99.0));
+    assert_eq!(words.records[0].weight(at(199.0)), Lanes::all(100.0 / 1299.0));
 }
 
 #[test]
