@@ -34,7 +34,7 @@ STRIPS = (
     "and on a large frame each deeper sample is a wait for memory"
 )
 WHY = {
-    "prmf": "half of the time is a division for each entry, twice a sweep, on data that is in the cache",
+    "prmf": "half of the time is the loop for the weights, which divides for every entry twice a sweep",
     "2prpca": "half of the time is the SVD, which reads its input twice more and ends at full rank",
     "3td": "the sweep also reads the confidence map and the SVD's old input, which the SVD reads twice more",
     "decolor": "half of the time is the SVD, which reads its input twice a step; "
