@@ -5,6 +5,7 @@
 
 pub mod adjoint;
 mod basis;
+mod entrywise;
 mod factors;
 mod operator;
 mod partial_svd;

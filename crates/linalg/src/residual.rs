@@ -1,14 +1,13 @@
 //! Products with a function of the residual M − L, which is never stored.
 
+use crate::entrywise::along_with;
 use crate::simd::prefetch;
 use crate::threads::fold_evenly;
-use crate::{Factors, Matrix, multiply_add_serial, vector, vectorized};
+use crate::{Factors, Matrix, multiply_add_serial};
 
 /// A tile, 370 kB, stays in the second-level cache for its three products.
 const TILE_ROWS: usize = 480;
 const TILE_COLS: usize = 96;
-/// The entries that are worked on between requests for those of a later column.
-const RUN: usize = 128;
 
 /// With E = `shape`(`data` − `low_rank`) entry by entry, returns EV, EᵀU and ‖E‖².
 pub fn residual_products(
@@ -28,18 +27,21 @@ pub fn residual_products(
             (low_rank.left.view().subrows(i, height), low_rank.right.view().subrows(j, width));
         tile.reshape(height, width);
         multiply_add_serial(tile.view_mut(), false, 1.0, left, right.transpose());
-        vectorized(
-            #[inline(always)]
-            || {
-                for (j, column) in (j..).zip(tile.columns_mut()) {
-                    for (run, data) in column.chunks_mut(RUN).zip(data.col(j)[i..].chunks(RUN)) {
-                        prefetch::<RUN>(data.as_ptr(), 2 * rows as isize);
-                        run.iter_mut().zip(data).for_each(|(l, m)| *l = shape(m - *l));
-                    }
-                }
-            },
-        );
-        *energy += vector::dot(tile.as_slice(), tile.as_slice());
+        for (j, column) in (j..).zip(tile.columns_mut()) {
+            let data = &data.col(j)[i..][..height];
+            *energy += along_with(
+                [],
+                [data],
+                [column],
+                #[inline(always)]
+                move |i| prefetch(data.as_ptr().wrapping_add(2 * rows + i)),
+                #[inline(always)]
+                |[], [m], [l]| {
+                    *l = shape(m - *l);
+                    [*l * *l]
+                },
+            )[0];
+        }
         multiply_add_serial(
             ev.view_mut().subrows_mut(i, height),
             true,

@@ -27,14 +27,14 @@ pub fn hard(x: f64, threshold: f64) -> f64 {
     if x.abs() > threshold { x } else { 0.0 }
 }
 
-/// Asks the processor to fetch `COUNT` entries, from `offset` beyond `entry`. Any offset is safe.
+/// Asks the processor to fetch the cache lines of 16 entries, and of the next. Any address is safe.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-pub(crate) fn prefetch<const COUNT: usize>(entry: *const f64, offset: isize) {
+pub(crate) fn prefetch(first: *const f64) {
     #[cfg(target_arch = "x86_64")]
-    for line in 0..=COUNT / 8 {
+    for line in 0..3 {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
         // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 processor has it.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(entry.wrapping_offset(offset).wrapping_add(8 * line).cast()) };
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(first.wrapping_add(8 * line).cast()) };
     }
 }

@@ -1,14 +1,12 @@
 //! One fused, vectorised pass over several matrices and a low-rank one that is never stored.
 
+use crate::entrywise::{LANES, along_with};
 use crate::simd::prefetch;
-use crate::{Factors, Matrix, View, ViewMut, multiply_add_serial, vector, vectorized};
+use crate::{Factors, Matrix, View, ViewMut, multiply_add_serial};
 use rpca_dense::IntoConst;
 use std::array::from_fn;
 use std::cell::RefCell;
 
-const LANES: usize = 8;
-/// The entries that are worked on between requests for those of a later column.
-const RUN: usize = 128;
 const COLUMNS_AHEAD: isize = 3;
 /// A tile of the low-rank matrix, 128 kB, stays in the second-level cache.
 const TILE_ENTRIES: usize = 16_384;
@@ -121,60 +119,28 @@ impl<'a, const IN: usize, const OUT: usize> Region<'a, IN, OUT> {
         const CONTIGUOUS: &str = "a matrix's columns are contiguous";
         tile.reshape(self.left.nrows(), self.right.nrows());
         multiply_add_serial(tile.view_mut(), false, 1.0, self.left, self.right.transpose());
-        let mut sums = [[0.0; RUN]; SUMS];
-        let input_strides = self.inputs.map(|m| m.col_stride() * COLUMNS_AHEAD);
-        let output_strides = self.outputs.each_ref().map(|m| m.col_stride() * COLUMNS_AHEAD);
+        let mut sums = [0.0; SUMS];
         for (j, low_rank) in tile.columns().enumerate() {
+            // The processor does not foresee the jump to a later column.
+            let later = |m: View| m.as_ptr().wrapping_offset((j as isize + COLUMNS_AHEAD) * m.col_stride());
+            let (read, written) =
+                (self.inputs.map(later), self.outputs.each_ref().map(|m| later(m.as_ref())));
             let inputs = self.inputs.map(|m| m.col(j).try_as_col_major().expect(CONTIGUOUS).as_slice());
-            let mut outputs = self
+            let outputs = self
                 .outputs
                 .each_mut()
                 .map(|m| m.as_mut().col_mut(j).try_as_col_major_mut().expect(CONTIGUOUS).as_slice_mut());
-            vectorized(
+            let column = along_with(
+                [low_rank],
+                inputs,
+                outputs,
                 #[inline(always)]
-                || {
-                    for (first, low_rank) in (0..).step_by(RUN).zip(low_rank.chunks(RUN)) {
-                        // The processor does not foresee the jump to the next column.
-                        for k in 0..IN {
-                            prefetch::<RUN>(&inputs[k][first], input_strides[k]);
-                        }
-                        for k in 0..OUT {
-                            prefetch::<RUN>(&outputs[k][first], output_strides[k]);
-                        }
-                        run_entries(low_rank, first, inputs, &mut outputs, &mut sums, entry);
-                    }
-                },
+                move |i| read.iter().chain(&written).for_each(|column| prefetch(column.wrapping_add(i))),
+                #[inline(always)]
+                move |[l], inputs, outputs| entry(l, inputs, outputs),
             );
+            sums = from_fn(|k| sums[k] + column[k]);
         }
-        sums.map(|sums| vector::sum_pairs(&sums, &sums, |sum, _| sum))
-    }
-}
-
-/// Each position in a run has sums of its own, because a loop that adds floats to one sum is not vectorised.
-#[inline(always)]
-fn run_entries<const IN: usize, const OUT: usize, const SUMS: usize>(
-    low_rank: &[f64],
-    first: usize,
-    inputs: [&[f64]; IN],
-    outputs: &mut [&mut [f64]; OUT],
-    sums: &mut [[f64; RUN]; SUMS],
-    entry: &impl Fn(f64, [f64; IN], &mut [f64; OUT]) -> [f64; SUMS],
-) {
-    let length = low_rank.len().min(RUN);
-    let (low_rank, sums) = (low_rank.as_ptr(), sums.each_mut().map(|sums| sums.as_mut_ptr()));
-    let inputs: [_; IN] = from_fn(|k| inputs[k][first..][..length].as_ptr());
-    let outputs: [_; OUT] = from_fn(|k| outputs[k][first..][..length].as_mut_ptr());
-    for i in 0..length {
-        // SAFETY: each pointer has `length` entries. Checks here would leave a scalar tail on every run.
-        unsafe {
-            let mut values = from_fn(|k| *outputs[k].add(i));
-            let terms = entry(*low_rank.add(i), from_fn(|k| *inputs[k].add(i)), &mut values);
-            for k in 0..OUT {
-                *outputs[k].add(i) = values[k];
-            }
-            for k in 0..SUMS {
-                *sums[k].add(i) += terms[k];
-            }
-        }
+        sums
     }
 }

@@ -4,6 +4,8 @@ use crate::{Matrix, vectorized};
 use pulp::{Simd, WithSimd};
 use std::array::from_fn;
 
+pub use rpca_dense::max_abs;
+
 /// Shorter sums are not worth the vector instructions.
 const SHORT: usize = 16;
 
@@ -61,15 +63,6 @@ pub fn norm_l1(a: &[f64]) -> f64 {
 
 pub fn distance(a: &[f64], b: &[f64]) -> f64 {
     sum_pairs(a, b, |a, b| (a - b) * (a - b)).sqrt()
-}
-
-/// The largest magnitude; NaN if any entry is.
-pub fn max_abs(a: &[f64]) -> f64 {
-    // Magnitudes are ordered as their bits are, and an integer maximum vectorises.
-    f64::from_bits(vectorized(
-        #[inline(always)]
-        || a.iter().fold(0, |largest, x| largest.max(x.abs().to_bits())),
-    ))
 }
 
 /// `y ← y + scale·x`.

@@ -14,17 +14,23 @@ pub struct Swept<'a> {
 
 impl Swept<'_> {
     /// [`PartialSvd::threshold`].
-    pub fn threshold(self, threshold: f64, out: &mut Factors) -> Result<()> {
+    pub fn threshold(mut self, threshold: f64, out: &mut Factors) -> Result<()> {
         self.approximate(Wanted::Above(threshold), out)
     }
 
     /// [`PartialSvd::truncate`].
-    pub fn truncate(self, rank: usize, out: &mut Factors) -> Result<()> {
+    pub fn truncate(mut self, rank: usize, out: &mut Factors) -> Result<()> {
         self.approximate(Wanted::roughly(rank, false), out)
     }
 
-    fn approximate(self, wanted: Wanted, out: &mut Factors) -> Result<()> {
-        self.svd.head_start = self.head_start;
+    /// [`PartialSvd::truncate_with_next`]. Returns the last value kept, and the next.
+    pub fn truncate_with_next(mut self, rank: usize, out: &mut Factors) -> Result<[f64; 2]> {
+        self.approximate(Wanted::roughly(rank, true), out)?;
+        Ok([rank.saturating_sub(1), rank].map(|index| self.svd.value(index)))
+    }
+
+    fn approximate(&mut self, wanted: Wanted, out: &mut Factors) -> Result<()> {
+        self.svd.head_start = self.head_start.take();
         self.svd.approximate(&self.matrix.view(), wanted, out)
     }
 }

@@ -1,8 +1,8 @@
 //! The gradient of a robust loss in one factor of L, in one pass that stores no residual.
 
 use super::Side;
-use super::lanes::along;
 use super::tiles::{Tile, rows_of, tiles};
+use crate::entrywise::along;
 use crate::{Factors, Matrix, View, multiply_add_serial, vector};
 use rayon::prelude::*;
 use std::ops::Range;

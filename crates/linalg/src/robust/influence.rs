@@ -1,7 +1,7 @@
 //! The weight w(x) of a residual r, x being r² in variances, learned so that r·w carries the least noise.
 
-use super::lanes::sums;
 use super::mixture::{clean_chance, clean_slope};
+use crate::entrywise::sums;
 use crate::{Cholesky, Matrix, gram, vector, vectorized};
 
 /// Where each bump falls to zero, in variances.

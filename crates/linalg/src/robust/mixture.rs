@@ -1,6 +1,6 @@
 //! Residuals as a mixture: Gaussian where an entry is clean, and flat where it is an outlier.
 
-use super::lanes::sums;
+use crate::entrywise::sums;
 use crate::statistics::{MAD_TO_DEVIATION, quantile};
 
 /// No residual of more variances than this is clean.

@@ -2,7 +2,6 @@
 
 mod gradient;
 mod influence;
-mod lanes;
 mod mixture;
 mod outer;
 mod passes;

@@ -2,9 +2,9 @@
 //!
 //! `data` holds NaN where an entry is missing. No result depends on the number of threads.
 
-use super::lanes::along;
 use super::tiles::{Tile, columns, split, tiles};
 use super::{Influence, Outer, clean_chance};
+use crate::entrywise::along;
 use crate::{Factors, Matrix, multiply_add_serial, vector};
 use rayon::prelude::*;
 use std::array::from_fn;

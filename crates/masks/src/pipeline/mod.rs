@@ -144,10 +144,9 @@ impl<'a> Pipeline<'a> {
         context: &mut Context,
         sink: Sink,
     ) -> Result<Ending> {
-        let FrameShape { height, width, channels } = self.request.shape;
         let frames = self.needed().map(|place| match frames.next().transpose()? {
-            Some(frame) if frame.dim() == (height, width, channels) => Ok(frame),
-            _ => decline(format!("frame {} is missing, or not {width} × {height} × {channels}", place + 1)),
+            Some(frame) => self.request.shape.check(&frame).map(|()| frame),
+            None => decline(format!("frame {} is missing", place + 1)),
         });
         match &self.solver.method {
             Method::Segment(method) => self.run_native(&**method, frames, clock, context, sink),

@@ -89,13 +89,13 @@ impl Segment for AutoVideo {
                 "the frames are {width} × {height} with {channels} channels; give grey or RGB frames of a pixel or more"
             ));
         }
-        Ok(Box::new(Stream { method: *self, size: (height, width, channels), held: Vec::new(), model: None }))
+        Ok(Box::new(Stream { method: *self, shape, held: Vec::new(), model: None }))
     }
 }
 
 struct Stream {
     method: AutoVideo,
-    size: (usize, usize, usize),
+    shape: FrameShape,
     /// The frames that wait for the model.
     held: Vec<Frame>,
     model: Option<Model>,
@@ -103,13 +103,7 @@ struct Stream {
 
 impl Segmenter for Stream {
     fn push(&mut self, frame: &Frame, sink: &mut dyn FnMut(&Mask), context: &mut Context) -> Result<()> {
-        if frame.dim() != self.size {
-            return decline(format!(
-                "a frame's height, width and channels are {:?}, and the clip's {:?}; give all frames one size",
-                frame.dim(),
-                self.size
-            ));
-        }
+        self.shape.check(frame)?;
         match &mut self.model {
             Some(model) => sink(&model.segment(frame)),
             None => self.held.push(frame.clone()),

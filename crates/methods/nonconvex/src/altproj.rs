@@ -10,7 +10,7 @@
 
 use crate::difference::sparse_part;
 use rpca_core::{Conformance, Context, Decompose, Decomposition, Ending, Facts, Problem, Result};
-use rpca_linalg::{Factors, Matrix, PartialSvd, spectral_norm, sweep, vector};
+use rpca_linalg::{Factors, Matrix, PartialSvd, Swept, spectral_norm, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -87,34 +87,44 @@ impl AltProj {
         // M − S. It differs from M exactly on the support of S.
         let mut cleaned = data.clone();
         let (mut svd, mut low_rank) = (PartialSvd::default(), Factors::zero(rows, cols));
-        let mut last_residual =
-            clean(&mut cleaned, data, &low_rank, beta * spectral_norm(data.view())?, released) / size;
+        let first = beta * spectral_norm(data.view())?;
+        let (mut swept, mut last_misfit) = clean(&mut svd, &mut cleaned, data, &low_rank, first, released);
         let (mut stage, mut step) = (1, 0);
         let ending = loop {
-            let next = svd.truncate_with_next(&cleaned.view(), stage, &mut low_rank)?;
-            let decaying = if released { 0.0 } else { svd.value(stage - 1) * 0.5_f64.powf(step as f64) };
-            let residual = clean(&mut cleaned, data, &low_rank, beta * (next + decaying), released) / size;
-            if let Some(ending) = context.step(&low_rank, residual, self.tolerance, max_iterations) {
+            let [weakest, next] = swept.truncate_with_next(stage, &mut low_rank)?;
+            let decaying = if released { 0.0 } else { weakest * 0.5_f64.powf(step as f64) };
+            let misfit;
+            (swept, misfit) =
+                clean(&mut svd, &mut cleaned, data, &low_rank, beta * (next + decaying), released);
+            if let Some(ending) = context.step(&low_rank, misfit / size, self.tolerance, max_iterations) {
                 break ending;
             }
             step += 1;
-            let stalled = released && residual >= STALLED * last_residual;
+            let stalled = released && misfit >= STALLED * last_misfit;
             if stalled && stage < rank {
                 stage = next_gap(&mut svd, &cleaned, stage, rank)?;
+                swept = svd.of(&cleaned);
             } else if stalled {
                 beta *= BETA_CUT;
             } else if !released && stage < rank && step == self.stage_steps {
                 (stage, step) = (stage + 1, 0);
             }
-            last_residual = residual;
+            last_misfit = misfit;
         };
         Ok((low_rank, sparse_part(data, cleaned), ending))
     }
 }
 
 /// Replaces the outliers of M by L, and returns the norm of M − L over the other entries.
-fn clean(cleaned: &mut Matrix, data: &Matrix, low_rank: &Factors, threshold: f64, keep_support: bool) -> f64 {
-    let [misfit] = sweep(
+fn clean<'a>(
+    svd: &'a mut PartialSvd,
+    cleaned: &'a mut Matrix,
+    data: &Matrix,
+    low_rank: &Factors,
+    threshold: f64,
+    keep_support: bool,
+) -> (Swept<'a>, f64) {
+    let (swept, [misfit]) = svd.sweep(
         low_rank,
         [data],
         [cleaned],
@@ -125,7 +135,7 @@ fn clean(cleaned: &mut Matrix, data: &Matrix, low_rank: &Factors, threshold: f64
             [(*z - l) * (*z - l)]
         },
     );
-    misfit.sqrt()
+    (swept, misfit.sqrt())
 }
 
 /// The rank above `stage` after which the spectrum falls most.

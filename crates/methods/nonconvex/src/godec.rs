@@ -14,9 +14,7 @@ use crate::gross;
 use crate::progress::Progress;
 use rpca_core::{Conformance, Context, Decompose, Decomposition, Facts, Fidelity, Hint, Problem, Result};
 use rpca_linalg::selection::cutoff;
-use rpca_linalg::{
-    Factors, Matrix, PartialSvd, Random, clip, hard, multiply_into, orthonormalize, sweep, vector,
-};
+use rpca_linalg::{Factors, Matrix, PartialSvd, Random, clip, hard, multiply_into, orthonormalize, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -86,16 +84,20 @@ impl Decompose for GoDec {
         // M − S, and between the two half-steps M − L.
         let mut cleaned = gross::removed(self.start_threshold, problem, context);
         let (mut threshold, mut scratch) = (size / ((rows * cols) as f64).sqrt(), Vec::new());
+        let mut swept = svd.of(&cleaned);
         let ending = loop {
             match self.power {
-                Some(power) => project_at_random(&cleaned, rank, power, &mut context.random, &mut low_rank)?,
-                None => svd.truncate(&cleaned.view(), rank, &mut low_rank)?,
+                Some(power) => {
+                    project_at_random(swept.matrix, rank, power, &mut context.random, &mut low_rank)?
+                }
+                None => swept.truncate(rank, &mut low_rank)?,
             }
             subtract(&mut cleaned, &data, &low_rank);
             threshold = self
                 .soft_threshold
                 .unwrap_or_else(|| cutoff(cleaned.as_slice(), count, threshold, &mut scratch));
-            let [energy] = sweep(
+            let energy;
+            (swept, [energy]) = svd.sweep(
                 &Factors::zero(rows, cols),
                 [&data],
                 [&mut cleaned],

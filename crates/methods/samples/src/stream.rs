@@ -42,17 +42,11 @@ pub fn start(method: &impl Seed, shape: FrameShape) -> Result<Box<dyn Segmenter 
 
 impl<Method: Seed> Segmenter for Stream<'_, Method> {
     fn push(&mut self, frame: &Frame, sink: &mut dyn FnMut(&Mask), context: &mut Context) -> Result<()> {
-        let (FrameShape { height, width, channels }, (rows, columns, depth)) = (self.shape, frame.dim());
-        if (rows, columns, depth) != (height, width, channels) {
-            return decline(format!(
-                "a frame is {columns} × {rows} × {depth} in a clip of {width} × {height} × {channels}; \
-                 give all frames one size"
-            ));
-        }
+        self.shape.check(frame)?;
         let frame = frame.as_standard_layout();
         let frame = frame.as_slice().expect("the layout is standard");
         let first = First { shape: self.shape, frame, random: &mut context.random };
-        let background = self.background.get_or_insert_with(|| match channels {
+        let background = self.background.get_or_insert_with(|| match self.shape.channels {
             1 => self.method.seed::<1>(first),
             _ => self.method.seed::<3>(first),
         });

@@ -4,8 +4,8 @@ use crate::graph::{Frames, Laplacian, Pixels};
 use crate::motion::Motion;
 use rpca_convex::pcp::Pcp;
 use rpca_core::{Context, Ending, FrameShape, Hints, Problem, Result, decline};
-use rpca_linalg::{Factors, Matrix, PartialSvd, Swept, multiply, sweep, vector};
 use rpca_linalg::weighted::{LaplaceFit, Scaled};
+use rpca_linalg::{Factors, Matrix, PartialSvd, Swept, multiply, sweep, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

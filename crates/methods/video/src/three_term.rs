@@ -14,7 +14,7 @@ use crate::vision::{flow::Flow, plane::Plane, reduction, required_shape, traject
 use rayon::prelude::*;
 use rpca_core::{Conformance, Context, Decompose, Decomposition, Facts, Family, Fidelity, FrameShape};
 use rpca_core::{OwnMask, Problem, Result};
-use rpca_linalg::{Factors, Matrix, PartialSvd, soft, spectral_norm, sweep, vector};
+use rpca_linalg::{Factors, Matrix, PartialSvd, soft, spectral_norm, vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -94,12 +94,12 @@ impl ThreeTerm {
         let (mut z, mut turbulence) = (data.clone(), Matrix::zeros(rows, cols));
         z.scale_cols(|_| 1.0 + head_start);
         let (mut svd, mut background) = (PartialSvd::default(), Factors::default());
+        svd.threshold(&z.view(), 1.0 / penalty, &mut background)?;
         loop {
-            svd.threshold(&z.view(), 1.0 / penalty, &mut background)?;
             let next_penalty = (GROWTH * penalty).min(largest_penalty);
             let (next_dual, threshold) = (2.0 * self.lambda / next_penalty, tau / penalty);
             let share = 1.0 / (1.0 + 2.0 * self.lambda / penalty);
-            let [misfit] = sweep(
+            let (swept, [misfit]) = svd.sweep(
                 &background,
                 [&data, confidence],
                 [&mut z, &mut turbulence],
@@ -126,6 +126,7 @@ impl ThreeTerm {
                 }
                 return Ok(Decomposition::new(background, z, ending));
             }
+            swept.threshold(1.0 / penalty, &mut background)?;
         }
     }
 }
