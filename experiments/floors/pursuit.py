@@ -4,6 +4,10 @@ from work import Row, Work
 
 # A stream's row has no count of iterations. PCP takes at least this many on the matrices of results/peers.
 BLOCK_ITERATIONS = 16
+WHY = {
+    "accaltproj": "A product with four vectors also pays for copying its large operand, and small factorisations add the rest.",
+    "stable-pcp": "On a small matrix, the factorisations of the SVD's block take about a quarter of the time.",
+}
 
 
 def work(row: Row) -> Work:
@@ -18,5 +22,5 @@ def work(row: Row) -> Work:
     return Work(
         flops=iterations * 6 * entries * rank,
         bytes=iterations * 8 * entries * (1 + 2 * stored),
-        why="",
+        why=WHY.get(row["method"], ""),
     )

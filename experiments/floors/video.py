@@ -26,7 +26,7 @@ KEPT_FRAMES = {130: 0.66, 200: 1.0}
 SCANNED = {"lobster": 2.7, "subsense": 3.3, "pawcs": 3.2}
 
 GRAPHS = (
-    "the graph terms take a second sweep an iteration and the SVD reads its input twice more; "
+    "the graph terms take a second sweep an iteration and the SVD reads its input again; "
     "on a small clip the flow, which warps pixel by pixel, is a fifth of the time"
 )
 STRIPS = (
@@ -35,9 +35,9 @@ STRIPS = (
 )
 WHY = {
     "prmf": "half of the time is the loop for the weights, which divides for every entry twice a sweep",
-    "2prpca": "half of the time is the SVD, which reads its input twice more and ends at full rank",
-    "3td": "the sweep also reads the confidence map and the SVD's old input, which the SVD reads twice more",
-    "decolor": "half of the time is the SVD, which reads its input twice a step; "
+    "2prpca": "half of the time is the SVD, which reads its input again and ends at full rank",
+    "3td": "the sweep also reads the confidence map and the SVD's old input",
+    "decolor": "half of the time is the SVD, which reads its input again at each step; "
     "the minimum cuts, whose flow the floor does not count, are a tenth to a quarter",
     "srpca": GRAPHS,
     "mscl": GRAPHS,
