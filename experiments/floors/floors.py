@@ -75,7 +75,9 @@ def print_table(timed: Iterator[Timing], machine: Machine) -> None:
 
 
 machine = measure_machine()
-print("# Floors\n\nWritten by `just floors`. [Speed](speed.md#every-method-and-command) has the method.")
+print(
+    "# Floors\n\nWritten by `just floors`. [Speed](speed.md#every-method-and-command) has the method."
+)
 print(
     f"One core: {machine.flops_per_second / 1e9:.0f} GFLOP/s and {machine.bytes_per_second / 1e9:.0f} GB/s."
 )
