@@ -13,7 +13,8 @@ const SHORT: usize = 16;
 #[inline(always)]
 pub fn sum_pairs(a: &[f64], b: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
     assert_eq!(a.len(), b.len(), "lengths of the vectors");
-    let plain = |[a, b]: [&[f64]; 2]| a.iter().zip(b).map(|(&a, &b)| term(a, b)).sum::<f64>();
+    // `sum` would make an empty norm −0, and a quotient by it −∞.
+    let plain = |[a, b]: [&[f64]; 2]| a.iter().zip(b).fold(0.0, |sum, (&a, &b)| sum + term(a, b));
     if a.len() < SHORT {
         return plain([a, b]);
     }
