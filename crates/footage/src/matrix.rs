@@ -1,6 +1,7 @@
 //! Footage as one matrix.
 
 use crate::{Footage, pictures};
+use rayon::prelude::*;
 use rpca_core::{FrameShape, Result, decline};
 use rpca_linalg::{Matrix, vectorized};
 use rpca_masks::luma;
@@ -32,14 +33,18 @@ pub fn read_matrix(path: &Path) -> Result<(Matrix, FrameShape)> {
             to_grey(frame?.as_slice().expect("frames are in standard layout"), u8::MAX, column);
         }
     }
-    for (column, file) in matrix.columns_mut().zip(footage.files()) {
+    let columns = matrix.as_mut_slice().par_chunks_mut(shape.pixels().max(1));
+    let decoded = columns.zip(footage.files()).map(|(column, file)| {
         match pictures::decode_sized(file, shape)? {
             image if image.color().bytes_per_pixel() == image.color().channel_count() => {
                 to_grey(&image.into_rgb8(), u8::MAX, column);
             }
             image => to_grey(&image.into_rgb16(), u16::MAX, column),
         }
-    }
+        Ok(())
+    });
+    // Gathered in order, so that an error names the first bad file.
+    decoded.collect::<Vec<Result<()>>>().into_iter().collect::<Result<()>>()?;
     Ok((matrix, shape))
 }
 

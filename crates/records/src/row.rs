@@ -3,6 +3,7 @@
 use crate::{Cell, Settings};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// The measures that every `trials.csv` has a column for. Some kinds of data add others.
 pub const MEASURES: [&str; 12] = [
@@ -84,8 +85,8 @@ pub struct Row {
     pub hints: Settings,
     /// The name of the data block.
     pub data: String,
-    /// `kind`, and every data setting, defaults included.
-    pub settings: Settings,
+    /// `kind`, and every data setting, defaults included. Rows share it, since it is most of their size.
+    pub settings: Arc<Settings>,
     /// Counts from 1.
     pub trial: usize,
     /// Rows with the same seed ran on the same problem.

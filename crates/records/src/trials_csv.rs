@@ -1,12 +1,13 @@
 //! `trials.csv`. The data settings stand between `data` and `trial`; the measures between `message` and `threads`.
 
 use crate::cell::plain_text;
-use crate::{Cell, Error, MEASURES, Result, Row, Settings, spreadsheet_text};
+use crate::{Cell, Error, MEASURES, Result, Row, spreadsheet_text};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
+use std::sync::Arc;
 
 const WHAT_RAN: [&str; 6] = ["method", "label", "params", "params_source", "hints", "data"];
 const HOW_IT_ENDED: [&str; 4] = ["trial", "seed", "status", "message"];
@@ -71,12 +72,22 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Row>> {
     }
     let settings_end = position("trial")?;
 
-    let (mut rows, mut record) = (Vec::new(), csv::StringRecord::new());
+    let is_setting =
+        |index: usize| index < settings_end && !fixed_columns().any(|fixed| fixed == &header[index]);
+    let (settings, others): (Vec<usize>, Vec<usize>) =
+        (0..header.len()).partition(|&index| is_setting(index));
+
+    let (mut rows, mut record, mut before) = (Vec::new(), csv::StringRecord::new(), csv::StringRecord::new());
+    let mut shared = Arc::default();
     while reader.read_record(&mut record).map_err(|e| Error::file(path, e))? {
-        let settings = Settings::with_capacity(settings_end.saturating_sub(WHAT_RAN.len()));
-        let mut row = Row { settings, ..Row::default() };
-        for (index, (column, cell)) in header.iter().zip(&record).enumerate() {
-            if !cell.is_empty() && fill(&mut row, column, cell, index < settings_end).is_none() {
+        if settings.iter().any(|&index| record.get(index) != before.get(index)) {
+            let cells = settings.iter().map(|&index| (&header[index], &record[index]));
+            shared = Arc::new(cells.filter(|(_, cell)| !cell.is_empty()).map(setting).collect());
+            before.clone_from(&record);
+        }
+        let mut row = Row { settings: Arc::clone(&shared), ..Row::default() };
+        for (column, cell) in others.iter().map(|&index| (&header[index], &record[index])) {
+            if !cell.is_empty() && fill(&mut row, column, cell).is_none() {
                 let line = record.position().map_or(0, |position| position.line() as usize);
                 let problem = format!("`{cell}` is not a valid `{column}`");
                 return Err(Error::Line { path: path.into(), line, problem });
@@ -89,7 +100,11 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-fn fill(row: &mut Row, column: &str, cell: &str, among_settings: bool) -> Option<()> {
+fn setting((column, cell): (&str, &str)) -> (String, Value) {
+    (plain_text(column).into(), serde_json::from_str(cell).unwrap_or_else(|_| plain_text(cell).into()))
+}
+
+fn fill(row: &mut Row, column: &str, cell: &str) -> Option<()> {
     fn variant<T: DeserializeOwned>(name: &str) -> Option<T> {
         serde_json::from_value(name.into()).ok()
     }
@@ -111,10 +126,6 @@ fn fill(row: &mut Row, column: &str, cell: &str, among_settings: bool) -> Option
         "memory" => row.memory = text.into(),
         "used" => row.used = serde_json::from_str(text).ok()?,
         "id" => row.id = text.into(),
-        _ if among_settings => {
-            let value = serde_json::from_str(cell).unwrap_or_else(|_| Value::from(text));
-            row.settings.insert(plain_text(column).into(), value);
-        }
         _ => drop(row.measures.insert(plain_text(column).into(), text.parse().ok()?)),
     }
     Some(())

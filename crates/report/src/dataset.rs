@@ -143,7 +143,7 @@ fn draft_dimensions(rows: &[Row]) -> impl Iterator<Item = (String, Draft<'_>)> {
     let (mut names, mut drafts) = (Vec::<(usize, &str)>::new(), Vec::<Draft>::new());
     for (index, row) in rows.iter().enumerate() {
         let mut next = 0;
-        for (part, settings) in [&row.settings, &row.params, &row.hints].into_iter().enumerate() {
+        for (part, settings) in [&*row.settings, &row.params, &row.hints].into_iter().enumerate() {
             for (key, value) in settings {
                 // Rows list their keys in one order, so the search seldom takes a second step.
                 let found = (next..names.len()).chain(0..next).find(|&slot| names[slot] == (part, key));

@@ -1,18 +1,28 @@
 //! Rows from other folders, which stand in for trials: shards to merge, or published baselines.
 
 use anyhow::Result;
-use rpca_records::{Row, Trace, folder};
+use rpca_records::{Row, Settings, Trace, folder};
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
-pub struct Known(HashMap<(String, u64), (Row, Vec<Trace>)>);
+pub struct Known(HashMap<(CellKey, u64), (Row, Vec<Trace>)>);
 
 /// What ran on which data, apart from the trial, which the seed tells. It holds no fingerprint.
-pub(crate) fn cell_key(row: &Row) -> String {
-    let mut key = serde_json::json!([row.method, row.label, row.params, row.hints, row.data, row.settings]);
-    key.sort_all_objects();
-    key.to_string()
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct CellKey {
+    names: [String; 3],
+    told: [Settings; 2],
+    settings: Arc<Settings>,
+}
+
+pub(crate) fn cell_key(row: &Row) -> CellKey {
+    CellKey {
+        names: [&row.method, &row.label, &row.data].map(String::clone),
+        told: [&row.params, &row.hints].map(Settings::clone),
+        settings: row.settings.clone(),
+    }
 }
 
 impl Known {

@@ -1,5 +1,6 @@
 //! One run's shared state.
 
+use crate::known::CellKey;
 use crate::plan::Place;
 use crate::progress::Progress;
 use crate::slot::Slot;
@@ -57,7 +58,7 @@ pub(crate) struct Session<'a> {
     pub options: &'a Options,
     pub conditions: Conditions,
     /// The trials of [`Options::only`], by cell.
-    pub wanted: Option<HashMap<String, Vec<usize>>>,
+    pub wanted: Option<HashMap<CellKey, Vec<usize>>>,
     /// The folder has rows of other shards, which must stay in it.
     pub gathers_other_shards: bool,
     pub store: Mutex<Store>,

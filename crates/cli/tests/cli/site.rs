@@ -111,7 +111,8 @@ fn a_board_ranks_only_like_with_like() {
         [rows("a", "filmed", "f1", &[0.9, 0.9, 0.1]), rows("b", "filmed", "f1", &[0.5, 0.5, 0.7])];
     for row in videos.iter_mut().flatten() {
         let category = if row.trial < 3 { "two videos" } else { "one video" };
-        row.settings.extend([("video".into(), json!(row.trial)), ("category".into(), json!(category))]);
+        std::sync::Arc::make_mut(&mut row.settings)
+            .extend([("video".into(), json!(row.trial)), ("category".into(), json!(category))]);
     }
     let made = [
         errors("fails", &[1e-12, f64::NAN, f64::NAN]),

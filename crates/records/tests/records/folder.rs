@@ -13,7 +13,7 @@ fn results(text: &str, number: f64) -> Results {
         message: text.into(),
         status: Status::MaxIter,
         params: json!({ "lambda": number, "form": text }).as_object().unwrap().clone(),
-        settings: json!({ "kind": "k", "rank": 5, "noise": -0.25 }).as_object().unwrap().clone(),
+        settings: json!({ "kind": "k", "rank": 5, "noise": -0.25 }).as_object().unwrap().clone().into(),
         measures: [("l_error".into(), number), ("extra".into(), 0.0)].into(),
         id: "t1".into(),
         ..Row::default()

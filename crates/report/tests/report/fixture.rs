@@ -30,7 +30,7 @@ pub fn trials(label: &str, settings: Value, errors: &[f64]) -> Vec<Row> {
         method: label.to_lowercase(),
         label: label.into(),
         data: "made up".into(),
-        settings: settings.as_object().unwrap().clone(),
+        settings: settings.as_object().unwrap().clone().into(),
         trial: index + 1,
         seed: index as u64,
         measures: [("l_error".into(), error), ("seconds".into(), 1.0 + index as f64)].into(),

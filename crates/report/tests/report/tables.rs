@@ -71,7 +71,7 @@ fn failures_are_counted_by_kind_and_never_win() {
 #[test]
 fn swept_settings_parameters_and_hints_are_never_pooled_unasked() {
     let sweeps: [fn(&mut Row) -> &mut rpca_records::Settings; 3] =
-        [|row| &mut row.settings, |row| &mut row.params, |row| &mut row.hints];
+        [|row| std::sync::Arc::make_mut(&mut row.settings), |row| &mut row.params, |row| &mut row.hints];
     for (sweep, column) in sweeps.into_iter().zip(["x", "params.x", "hints.x"]) {
         let rows = || {
             [1.0, 3.0].map(|x| each(plain("A", &[x, x]), |row| drop(sweep(row).insert("x".into(), json!(x)))))

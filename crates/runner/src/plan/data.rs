@@ -3,7 +3,7 @@
 use super::check::{grid, located};
 use crate::workload::{self, DataCell, Places, Workload};
 use rpca_records::Step::{Index, Key};
-use rpca_records::{ExperimentFile, Grid, Result, canonical};
+use rpca_records::{ExperimentFile, Grid, Result, Settings, canonical};
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
@@ -17,6 +17,8 @@ pub(crate) struct Data<'a> {
     pub trials: usize,
     pub workload: &'static dyn Workload,
     pub cell: DataCell,
+    /// What its rows record: the kind, then the settings.
+    pub columns: Arc<Settings>,
 }
 
 struct Block<'a> {
@@ -42,7 +44,9 @@ impl<'a> Block<'a> {
         let data = |mut cell: DataCell| {
             cell.settings.retain(|_, value| !value.is_null());
             cell.settings.values_mut().for_each(|value| *value = canonical(value));
-            Data { name: self.name, trials: self.trials, workload: self.workload, cell }
+            let kind = ("kind".into(), self.workload.kind().into());
+            let columns = Arc::new(std::iter::once(kind).chain(cell.settings.clone()).collect());
+            Data { name: self.name, trials: self.trials, workload: self.workload, cell, columns }
         };
         Ok(self.workload.cells(&self.grid.point(point), places)?.into_iter().map(data).collect())
     }

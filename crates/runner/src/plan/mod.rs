@@ -120,8 +120,6 @@ impl Cell<'_> {
     /// The columns that are known before a trial runs.
     pub fn row(&self) -> Row {
         let Variant { listed, params, candidates, .. } = self.variant;
-        let mut settings = Settings::from_iter([("kind".into(), self.data.workload.kind().into())]);
-        settings.extend(self.data.cell.settings.clone());
         Row {
             method: listed.name.clone(),
             label: listed.label().into(),
@@ -134,7 +132,7 @@ impl Cell<'_> {
             },
             hints: grant::as_settings(self.hints),
             data: self.data.name.into(),
-            settings,
+            settings: self.data.columns.clone(),
             ..Row::default()
         }
     }

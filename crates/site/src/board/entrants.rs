@@ -19,8 +19,8 @@ pub fn trials<'a>(rows: &[&'a Row]) -> Vec<Trial<'a>> {
     let mut trials: Vec<Trial> = Vec::new();
     for &row in rows {
         let setting = match trials.last() {
-            Some(last) if last.row.settings.iter().eq(&row.settings) => last.setting,
-            _ => number(&mut settings, &row.settings),
+            Some(last) if last.row.settings.iter().eq(&*row.settings) => last.setting,
+            _ => number(&mut settings, &*row.settings),
         };
         trials.push(Trial { row, setting, problem: number(&mut problems, (setting, row.seed, row.trial)) });
     }

@@ -32,7 +32,8 @@ pub fn infer(
         let Some(value) = axes[along].values[step].number().filter(|value| planned.contains(value)) else {
             continue;
         };
-        unrun.settings.insert(refinement.along.clone(), canonical(&value.into()));
+        std::sync::Arc::make_mut(&mut unrun.settings)
+            .insert(refinement.along.clone(), canonical(&value.into()));
         let excluded = experiment
             .methods
             .iter()
