@@ -19,13 +19,20 @@ from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["RAYON_NUM_THREADS"] = "1"
 
-from work import Machine, Work, measure_machine
+from work import Machine, Timing, Work, measure_machine
 
-GROUPS = ["matrices", "pursuit", "streams", "points", "video", "commands", "reports"]
+GROUPS = [
+    "matrices",
+    "pursuit",
+    "streams",
+    "points",
+    "video",
+    "files",
+    "footage",
+    "trials",
+    "reports",
+]
 LIMIT = 4
-
-# The job, its input, the seconds that it took, and its work.
-Timing = tuple[str, str, float, Work]
 
 
 def timings(rpca: Path, group: str, scratch: Path) -> Iterator[Timing]:
@@ -58,13 +65,14 @@ def print_table(timed: Iterator[Timing], machine: Machine) -> None:
         "| job | input | seconds | floor | ratio | why it is over |\n|---|---|---|---|---|---|"
     )
     for job, sizes in trials.items():
-        explained = False
+        # The last input is the larger, whose reason may quote another tool's time on it.
+        explained, reason = False, list(sizes.values())[-1][0][1].why
         for size, runs in sizes.items():
             seconds = statistics.median(seconds for seconds, _ in runs)
             floor = statistics.median(machine.floor(work) for _, work in runs)
             over = seconds > LIMIT * floor
             why = (
-                ("the same" if explained else runs[0][1].why or "**unexplained**")
+                ("the same" if explained else reason or "**unexplained**")
                 if over
                 else ""
             )
@@ -76,7 +84,7 @@ def print_table(timed: Iterator[Timing], machine: Machine) -> None:
 
 machine = measure_machine()
 print(
-    "# Floors\n\nWritten by `just floors`. [Speed](speed.md#every-method-and-command) has the method."
+    "# Floors\n\nWritten by `just floors`. [Speed](speed.md#every-method-and-command) has the method.\n"
 )
 print(
     f"One core: {machine.flops_per_second / 1e9:.0f} GFLOP/s and {machine.bytes_per_second / 1e9:.0f} GB/s."

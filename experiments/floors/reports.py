@@ -4,7 +4,8 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from work import Work, fastest
+from program import size_of
+from work import Timing, Work, fastest
 
 # The problems are tiny, because only the rows matter. Each trial number adds 7 × 13 × 3 = 273 rows.
 EXPERIMENT = """
@@ -26,25 +27,18 @@ claim = [{ source = "None", order = ["pcp", "pca"] }]
 TRIALS = [3, 367]
 WHY = (
     "the floor only copies the files, but each row is parsed into maps; "
-    "on many rows, their memory and lookups take three quarters of the time"
+    "on many rows, their memory and lookups take most of the time"
 )
 
 
-def size(*folders: Path, pattern: str = "*") -> int:
-    files = (file for folder in folders for file in folder.rglob(pattern))
-    return sum(file.stat().st_size for file in files if file.is_file())
-
-
-def timings(rpca: Path, scratch: Path) -> Iterator[tuple[str, str, float, Work]]:
+def timings(rpca: Path, scratch: Path) -> Iterator[Timing]:
     for trials in TRIALS:
         folder = scratch / str(trials)
         folder.mkdir()
         yield from time_commands(rpca, folder, trials)
 
 
-def time_commands(
-    rpca: Path, scratch: Path, trials: int
-) -> Iterator[tuple[str, str, float, Work]]:
+def time_commands(rpca: Path, scratch: Path, trials: int) -> Iterator[Timing]:
     def run(*arguments: str | Path) -> None:
         subprocess.run([rpca, *arguments], check=True, capture_output=True, cwd=scratch)
 
@@ -71,13 +65,13 @@ def time_commands(
     seconds["diff"] = measure(diff, "diff", merged, published)
 
     # Each command must read the rows of its folders once, and write its files once.
-    rows = size(published, pattern="trials.csv")
+    rows = size_of(published, pattern="trials.csv")
     moved = {
-        "report": size(published),
-        "site": rows + size(site),
-        "merge": rows + size(merged),
-        "diff": 2 * rows + size(diff),
-        "publish": rows + size(published),
+        "report": size_of(published),
+        "site": rows + size_of(site),
+        "merge": rows + size_of(merged),
+        "diff": 2 * rows + size_of(diff),
+        "publish": rows + size_of(published),
     }
     for command, count in moved.items():
         work = Work(bytes=count, why=WHY)

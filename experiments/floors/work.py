@@ -19,6 +19,10 @@ class Work:
     why: str = ""
 
 
+# The job, its input, the seconds that it took, and its work.
+Timing = tuple[str, str, float, Work]
+
+
 @dataclass(frozen=True)
 class Machine:
     flops_per_second: float
