@@ -25,6 +25,7 @@ WHY = {
     "godec": "Half of the time is passes that store M − L, select from it and turn it into M − S.",
     "proximal": "Half of the time is eigenproblems, which run far below a product's rate at this size.",
     "unfolded": "The last layers keep many directions, so they take a Gram matrix and all its eigenvectors.",
+    "lrpca": "Two thirds of the time is thin products, which copy their large operand for only r columns.",
     "auto": "The cold start of the SVD and the repeated passes for the line variances are spread over few iterations.",
 }
 

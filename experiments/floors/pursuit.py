@@ -6,6 +6,8 @@ from work import Row, Work
 BLOCK_ITERATIONS = 16
 WHY = {
     "accaltproj": "A product with four vectors also pays for copying its large operand, and small factorisations add the rest.",
+    "pcp, fixed penalty": "Two thirds of the time is products, with spare vectors and at each iterate's rank, where the floor counts the true rank.",
+    "modified-pcp": "On short samples a block is small: thin products take about half of the time, and copies and small factorisations much of the rest.",
     "stable-pcp": "On a small matrix, the factorisations of the SVD's block take about a quarter of the time.",
 }
 
@@ -22,5 +24,5 @@ def work(row: Row) -> Work:
     return Work(
         flops=iterations * 6 * entries * rank,
         bytes=iterations * 8 * entries * (1 + 2 * stored),
-        why=WHY.get(row["method"], ""),
+        why=WHY.get(row["label"], ""),
     )

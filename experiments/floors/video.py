@@ -37,6 +37,8 @@ WHY = {
     "prmf": "half of the time is the loop for the weights, which divides for every entry twice a sweep",
     "2prpca": "half of the time is the SVD, which reads its input again and ends at full rank",
     "3td": "the sweep also reads the confidence map and the SVD's old input",
+    "gosus": "the floor counts only memory, but a small frame stays in cache, and the time is the arithmetic "
+    "of the ADMM steps and the superpixels",
     "decolor": "half of the time is the SVD, which reads its input again at each step; "
     "the minimum cuts, whose flow the floor does not count, are a tenth to a quarter",
     "srpca": GRAPHS,
