@@ -1,7 +1,7 @@
 use crate::solve;
 use rpca_conformance::fixtures::static_matrix;
 use rpca_core::{Ending, Hints, Problem};
-use rpca_data::{Generator, LowRankSparse, Placement};
+use rpca_data::{Generator, LowRankSparse, Outliers, Placement};
 use rpca_linalg::{Factors, Matrix, Svd, soft, vector};
 use rpca_measures::{Counts, relative_error};
 use serde_json::json;
@@ -63,6 +63,52 @@ fn completes_a_corrupted_matrix_with_half_its_entries_missing() {
         let error = relative_error(&answer.low_rank, &instance.low_rank).unwrap();
         assert!(error < 1e-5, "{error}");
     }
+}
+
+/// Medians of three draws, within a factor of three of the prototype's, but for one that is lower.
+#[test]
+fn completion_needs_the_mask_and_a_weight_that_allows_for_it() {
+    let mut missed = Vec::new();
+    for (observed, prototype) in [
+        (1.0, [7e-8, 7e-8, 7e-8]),
+        (0.8, [9e-8, 1e-7, 0.056]),
+        (0.5, [2e-7, 0.064, 0.89]),
+        (0.3, [0.071, 0.32, 1.0]),
+        (0.2, [0.21, 0.82, 1.0]),
+    ] {
+        let settings = LowRankSparse {
+            rows: 100,
+            rank: 3,
+            scale: 100.0,
+            outlier_fraction: 0.05,
+            outliers: Outliers::Uniform,
+            outlier_size: 10.0,
+            missing_fraction: 1.0 - observed,
+            ..Default::default()
+        };
+        let draws = [1, 2, 3].map(|seed| {
+            let instance = settings.instance(seed).unwrap();
+            let mut filled = instance.data.clone();
+            filled.as_mut_slice().iter_mut().filter(|entry| entry.is_nan()).for_each(|entry| *entry = 0.0);
+            [
+                (&instance.data, json!({ "growth": 1 })),
+                (&instance.data, json!({ "growth": 1, "lambda": 0.1 })),
+                (&filled, json!({ "growth": 1, "max_iterations": 200 })),
+            ]
+            .map(|(data, params)| {
+                let (answer, _) = solve("pcp", params, &Problem::new(data, Hints::default()).unwrap());
+                relative_error(&answer.low_rank, &instance.low_rank).unwrap()
+            })
+        });
+        for (solver, wanted) in prototype.into_iter().enumerate() {
+            let mut errors = draws.map(|draw| draw[solver]);
+            errors.sort_by(f64::total_cmp);
+            if !(wanted / 3.0..wanted * 3.0).contains(&errors[1]) {
+                missed.push((observed, solver, errors[1] < wanted));
+            }
+        }
+    }
+    assert_eq!(missed, [(0.5, 1, true)]);
 }
 
 /// Beyond the region of recovery, the optimum is not the truth, and the partial SVD is at its roughest.

@@ -19,6 +19,13 @@ fn the_hadamard_threshold_follows_its_descent() {
 }
 
 #[test]
+fn the_hadamard_threshold_gives_the_values_of_the_prototype() {
+    let mut found = [5.0, 9.0, 10.0, 11.0, 12.0, 13.0, 20.0, -100.0];
+    hadamard_threshold(&mut found, 1e-5, 4.0 * 5e-3 / 80.0, 4800.0);
+    assert_close(&found, &[0.0, 0.234, 2.094, 7.990, 11.569, 12.953, 20.0, -100.0], 1e-5);
+}
+
+#[test]
 fn the_hadamard_threshold_is_its_formula_at_any_size() {
     let mut random = Random::new(11);
     let values: Vec<f64> = (0..2000).map(|k| random.normal() * [0.0, 1e-9, 10.0, 1e3, 1e80][k % 5]).collect();

@@ -16,7 +16,7 @@ use serde_json::Value;
 struct Run {
     low_rank: Matrix,
     sparse: Matrix,
-    /// The basis at every tenth sample.
+    /// The basis at the second sample, and at every tenth.
     bases: Vec<Matrix>,
     changes: Vec<usize>,
     /// The most samples that were waiting for an answer at once.
@@ -56,14 +56,14 @@ impl Run {
     fn record(&mut self, estimate: Estimate) {
         self.low_rank.push_col(estimate.low_rank);
         self.sparse.push_col(estimate.sparse);
-        if self.low_rank.cols().is_multiple_of(10) {
+        if self.low_rank.cols() == 2 || self.low_rank.cols().is_multiple_of(10) {
             self.bases.push(estimate.basis.clone());
         }
     }
 
-    /// The basis of sample number `sample`, a multiple of ten.
+    /// The basis of sample number `sample`: two, or a multiple of ten.
     fn basis(&self, sample: usize) -> &Matrix {
-        &self.bases[sample / 10 - 1]
+        &self.bases[sample / 10]
     }
 
     fn subspace_error(&self, sample: usize, truth: &Matrix) -> f64 {

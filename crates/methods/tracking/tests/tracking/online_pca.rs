@@ -8,6 +8,10 @@ use serde_json::{Value, json};
 
 /// The last expressed variance, as a mean of three draws, with the data multiplied by `scale`.
 fn expressed(name: &str, params: &Value, scale: f64) -> f64 {
+    expressed_at(200, 3, name, params, scale)
+}
+
+fn expressed_at(sample: usize, draws: u64, name: &str, params: &Value, scale: f64) -> f64 {
     let draw = |seed| {
         let mut random = Random::new(seed);
         let mut basis = random.normal_matrix(80, 10);
@@ -15,9 +19,9 @@ fn expressed(name: &str, params: &Value, scale: f64) -> f64 {
         vector::scale(data.as_mut_slice(), scale);
         orthonormalize(&mut basis).unwrap();
         let run = Run::new(name, params.clone(), &data, Hints::with_rank(10), None).unwrap();
-        expressed_variance(run.basis(200), &basis)
+        expressed_variance(run.basis(sample), &basis)
     };
-    (11..14).map(draw).sum::<f64>() / 3.0
+    (11..11 + draws).map(draw).sum::<f64>() / draws as f64
 }
 
 fn penalties(sparse: f64) -> Value {
@@ -40,6 +44,15 @@ fn orpca_needs_tuning() {
         expressed("orpca", &params, 1.0)
     });
     assert!(usual < 0.9 && tuned > 0.95, "{usual} and {tuned}");
+}
+
+/// The second sample meets what was learnt from the first. The bound leaves out chance, which is 0.125.
+#[test]
+fn default_orpca_starts_where_the_published_curve_does() {
+    let mut params = penalties(1.0);
+    params["start"] = "random".into();
+    let found = expressed_at(2, 20, "orpca", &params, 1.0);
+    assert!((found - 0.16).abs() < 0.02, "{found}");
 }
 
 #[test]

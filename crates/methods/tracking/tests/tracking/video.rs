@@ -1,7 +1,7 @@
 use crate::Run;
 use rpca_conformance::fixtures::Clip;
-use rpca_core::Hints;
-use rpca_linalg::vector;
+use rpca_core::{FrameShape, Hints};
+use rpca_linalg::{Matrix, Random, vector};
 use rpca_measures::Counts;
 use serde_json::{Value, json};
 
@@ -42,6 +42,30 @@ fn the_defaults_find_a_moving_square() {
         let score = f1(name, json!({}), 1, threshold);
         // With two passes, ROSETA's fit is hardly robust.
         assert!(score > if name == "roseta" { 0.85 } else { 0.95 }, "{name} has {score}");
+    }
+}
+
+/// The prototype's clip, in grey levels: a white block crosses a background whose light wavers.
+#[test]
+fn tf_orpca_learns_a_bright_background_only_from_its_start_for_video() {
+    let (shape, mut random) = (FrameShape { height: 24, width: 32, channels: 1 }, Random::new(1));
+    let scene: Vec<f64> = (0..768).map(|_| random.uniform(50.0, 200.0)).collect();
+    let background = Matrix::from_fn(768, 150, |i, t| scene[i] * (1.0 + 0.05 * (t as f64 / 15.0).sin()));
+    let covered = |i: usize, t: usize| t >= 10 && (8..16).contains(&(i / 32)) && (i + t * 31) % 32 < 4;
+    let data = Matrix::from_fn(768, 150, |i, t| {
+        2.0 * random.normal() + if covered(i, t) { 250.0 } else { background[(i, t)] }
+    });
+    for rank in [1, 3] {
+        let [video, plain] = [Some(shape), None].map(|frame| {
+            Run::new("tf-orpca", json!({ "unit": 1 }), &data, Hints::with_rank(rank), frame).unwrap()
+        });
+        let mut counts = Counts::default();
+        for t in 50..150 {
+            counts.add(video.sparse.col(t).iter().enumerate().map(|(i, s)| (s.abs() > 20.0, covered(i, t))));
+        }
+        let (error, f1) = (video.error(&background, 50), counts.f1().unwrap());
+        assert!(error < 0.03 && f1 > 0.99, "{error} and {f1} at rank {rank}");
+        assert!(plain.error(&background, 50) > 0.9);
     }
 }
 
